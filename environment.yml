@@ -12,6 +12,11 @@ dependencies:
   - scikit-learn>=1.8,<1.10
   - imbalanced-learn>=0.14.1,<0.15
   - matplotlib-base>=3.10
+  - pillow>=10
+  - ipython>=8.18
+  - nbformat>=5.10
+  - nbclient>=0.10
+  - filelock>=3.13
   - charset-normalizer>=3.3
   - openpyxl>=3.1
   - pytest>=8

@@ -1,9 +1,20 @@
 """What would distract from a lesson: loading, simulating, drawing and wiring."""
 
 from helpers import colours, controls, datasets
-from helpers.assignment import read_table
 from helpers.explorer import explore
-from helpers.farm import Farm
 from helpers.figures import panels, show
+from helpers.simulations.farm import READINGS, SOIL, Farm
+from helpers.tables import read_table
 
-__all__ = ["Farm", "colours", "controls", "datasets", "explore", "panels", "read_table", "show"]
+__all__ = [
+    "READINGS",
+    "SOIL",
+    "Farm",
+    "colours",
+    "controls",
+    "datasets",
+    "explore",
+    "panels",
+    "read_table",
+    "show",
+]

@@ -1,15 +1,16 @@
 """The real data sets. data/README.md gives their credit, licence, columns and units."""
 
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from helpers import release
+
 
 def path(file_name: str) -> Path:
     """Where a shipped file lies, whatever the working directory."""
-    location = Path(str(files("helpers.data") / file_name))
+    location = release.ROOT / "data" / file_name
     if not location.is_file():
         raise FileNotFoundError(
             f"The course's data file {file_name} is missing from {location.parent}. "

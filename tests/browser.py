@@ -47,7 +47,14 @@ def lab(folder, settings=None):
             file.write_text(json.dumps(values))
         private = "JUPYTER_CONFIG_DIR JUPYTER_DATA_DIR JUPYTERLAB_SETTINGS_DIR IPYTHONDIR"
         env = {name: str(home / name) for name in [*private.split(), "JUPYTERLAB_WORKSPACES_DIR"]}
-        command = [sys.executable, "-m", "helpers.launcher", str(folder), "--", f"--port={port}"]
+        command = [
+            sys.executable,
+            "-m",
+            "honest_eval.workspace.command",
+            str(folder),
+            "--",
+            f"--port={port}",
+        ]
         with (home / "log").open("w") as log:
             server = subprocess.Popen(
                 command + LAB_OPTIONS,

@@ -7,17 +7,18 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 
-from tools import refresh
+from helpers import release
+from honest_eval.publishing import refresh
 
-ROOT = refresh.FOLDER.parent
-NOTEBOOKS = [path.stem for path in refresh.lessons()]
+ROOT = release.ROOT
+NOTEBOOKS = [path.stem for path in release.notebooks()]
 LESSONS = [name for name in NOTEBOOKS if name != "lecture"]
 # The welcome, the assignment and the lecture have shapes of their own.
 FULL_LESSONS = [name for name in LESSONS if name[:2] not in ("00", "13")]
 
 
 def stored(name):
-    return refresh.read(refresh.FOLDER / f"{name}.ipynb")
+    return refresh.read(release.NOTEBOOKS / f"{name}.ipynb")
 
 
 def tags(cell):

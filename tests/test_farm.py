@@ -3,7 +3,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 
 from helpers import Farm
-from helpers.farm import READINGS
+from helpers.simulations.farm import READINGS
 
 
 @pytest.mark.parametrize("draw", [Farm.plots, Farm.fields])

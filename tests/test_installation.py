@@ -47,7 +47,7 @@ def test_an_installed_copy_runs_a_lesson_on_real_data(route, repository, tmp_pat
         packed = zipfile.ZipFile(source).namelist()
         assert sum(name.endswith(".ipynb") for name in packed) == len(course.NOTEBOOKS)
         for data in (course.ROOT / "data").glob("*.*"):
-            assert f"helpers/data/{data.name}" in packed
+            assert f"honest_eval_course/data/{data.name}" in packed
     call(scripts / "pip", "install", "--no-compile", *PINS, source, cwd=tmp_path)
     repository.rename(tmp_path / "out of sight")
 

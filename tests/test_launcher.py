@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from helpers import launcher
+from honest_eval.workspace import command as launcher
 from tests import course
 
 

@@ -5,16 +5,17 @@ import re
 
 import pytest
 
+from helpers import release
 from helpers.exercises import Exercise
 from helpers.questions import Question
+from honest_eval.publishing import refresh
 from tests import bold, course
-from tools import refresh
 
 
 @pytest.mark.parametrize("name", course.NOTEBOOKS)
 def test_is_stored_as_refresh_leaves_it(name):
     notebook = course.stored(name)
-    path = refresh.FOLDER / f"{name}.ipynb"
+    path = release.NOTEBOOKS / f"{name}.ipynb"
     assert path.stat().st_size < 700_000
     assert not re.search(r"/(home|tmp|Users|root|work)/\w+/|model_id", path.read_text("utf-8"))
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]

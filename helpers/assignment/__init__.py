@@ -1,17 +1,1 @@
-"""Lesson 13: reading a table, naming its suspects and writing the report."""
-
-from pathlib import Path
-from typing import Any
-
-import pandas as pd
-
-
-def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
-    """Read a CSV, TSV or xlsx file as people save them, or raise a ValueError that says why not.
-
-    The options are those of lesson 13 in lower case: `encoding`, `separator`, `decimal`,
-    `day_first`, `sheet`, `header_line`, `skip_lines`, `missing`, `text` and `exclude`.
-    """
-    from helpers.assignment.reading import read  # here, so that other lessons need not load it
-
-    return read(path, **options).table.reset_index(drop=True)
+"""Lesson 13: checking the settings, naming suspects, and writing findings and the report."""

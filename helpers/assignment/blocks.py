@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.assignment.messages import Problem
+from helpers.tables.messages import Problem
 
 
 def _count(places: np.ndarray, size: float) -> int:

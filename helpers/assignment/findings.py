@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from helpers.assignment.messages import Note, counted, number, quoted
 from helpers.assignment.task import Task
+from helpers.tables.messages import Note, counted, number, quoted
 
 ENOUGH_GROUPS, ENOUGH_FOR_NO_GAP = 5, 4
 SLIGHT = 0.1  # of the error

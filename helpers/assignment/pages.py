@@ -9,9 +9,9 @@ import pandas as pd
 from IPython.display import display
 
 from helpers.assignment.findings import Result
-from helpers.assignment.messages import Note, counted, quoted
-from helpers.assignment.reading import Reading
 from helpers.assignment.task import Task
+from helpers.tables.messages import Note, counted, quoted
+from helpers.tables.reading import Reading
 
 METRICS = {
     "mae": "MAE",

@@ -10,12 +10,12 @@ from matplotlib.ticker import MaxNLocator
 
 from helpers import colours
 from helpers.assignment.findings import Result, written
-from helpers.assignment.messages import counted, number
 from helpers.assignment.pages import METRICS
 from helpers.assignment.task import Task
 from helpers.figures import panels
 from helpers.plots import common
 from helpers.plots.common import heading
+from helpers.tables.messages import counted, number
 
 SPLITS = {"random": colours.CLAIMED, "honest": colours.HONEST}
 LOWEST_R2 = -2  # a wild interval would squeeze the rest of the panel into a line

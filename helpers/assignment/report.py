@@ -14,9 +14,9 @@ from matplotlib.figure import Figure
 
 from helpers.assignment import pages
 from helpers.assignment.findings import Result, findings, statements
-from helpers.assignment.messages import Note, Problem
 from helpers.assignment.suspects import find_suspects
 from helpers.figures import png
+from helpers.tables.messages import Note, Problem
 
 UNWRITTEN = "Not written yet. Put yours in CONCLUSION, and run the notebook again."
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from helpers.assignment.messages import Note, counted, on_lines, quoted
 from helpers.assignment.task import Task
+from helpers.tables.messages import Note, counted, on_lines, quoted
 
 CODES = (-99999, -9999, -999.9, -999, -99.9, -99, -9, -1, 99, 999, 999.9, 9999, 99999)
 NEAR = 0.95

@@ -11,8 +11,8 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from helpers.assignment import blocks
-from helpers.assignment.messages import Note, Problem, as_list, counted, find, on_lines, quoted
-from helpers.assignment.reading import Reading
+from helpers.tables.messages import Note, Problem, as_list, counted, find, on_lines, quoted
+from helpers.tables.reading import Reading
 
 MIN_ROWS, MIN_PER_CLASS, MIN_TO_TRAIN = 30, 10, 5
 YES_NO = ({"1", "0"}, {"yes", "no"}, {"true", "false"})

@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from helpers import colours
-from helpers.farm import READINGS
 from helpers.figures import panels
 from helpers.plots.common import heading, key, log_axis
+from helpers.simulations.farm import READINGS
 
 SMALLEST_P = 1e-6
 WETNESS_EDGES = np.linspace(-5, 7, 17)

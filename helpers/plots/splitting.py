@@ -23,26 +23,34 @@ def accuracy_axis(ax: Axes, low: float, high: float) -> None:
     ax.yaxis.set_major_formatter("{x:.0%}")
 
 
-def looks_figure() -> tuple[Figure, Axes]:
-    """The backdrop for `looks`. Its x axis runs from 0 to 1, however many looks there are."""
-    figure, ax = panels(height=4)
-    accuracy_axis(ax, 0.25, 0.85)
-    ax.set(xlim=(0, 1.02), xticks=[], xlabel="Looks at the test set, first to last")
-    entries = {"one look": f"{colours.CLAIMED} o", "best so far": f"{colours.CLAIMED} -"}
-    fresh = {"that best on fresh plots": f"{colours.DELIVERED} -", "coin": f"{colours.BASELINE} :"}
-    key(ax, entries | fresh)
-    return figure, ax
+class LooksView:
+    """Every look at a test set. The x axis runs from 0 to 1, however many looks there are."""
 
+    def __init__(self) -> None:
+        self.figure, self.ax = panels(height=4)
+        accuracy_axis(self.ax, 0.25, 0.85)
+        self.ax.set(xlim=(0, 1.02), xticks=[], xlabel="Looks at the test set, first to last")
+        entries = {
+            "one look": f"{colours.CLAIMED} o",
+            "best so far": f"{colours.CLAIMED} -",
+            "that best on fresh plots": f"{colours.DELIVERED} -",
+            "coin": f"{colours.BASELINE} :",
+        }
+        key(self.ax, entries)
 
-def looks(ax: Axes, history: pd.DataFrame, reveal: bool = True) -> None:
-    """A row for each look, with the columns `claimed` and `delivered`."""
-    x = np.arange(1, len(history) + 1) / max(len(history), 30)
-    best = history.claimed.cummax()
-    ax.plot(x, history.claimed, "o", color=colours.CLAIMED, alpha=0.5, markersize=5)
-    ax.step(x, best, where="post", color=colours.CLAIMED)
-    if reveal:
-        delivered = history.delivered.where(best.diff() != 0).ffill()
-        ax.step(x, delivered, "o-", where="post", color=colours.DELIVERED, markevery=[-1])
+    def draw(self, history: pd.DataFrame, reveal: bool = True) -> None:
+        """A row for each look, with the columns `claimed` and `delivered`."""
+        ax = self.ax
+        if history.empty:
+            ax.text(0.5, 0.67, "Each new selection of channels adds a dot here", ha="center")
+            return
+        x = np.arange(1, len(history) + 1) / max(len(history), 30)
+        best = history.claimed.cummax()
+        ax.plot(x, history.claimed, "o", color=colours.CLAIMED, alpha=0.5, markersize=5)
+        ax.step(x, best, where="post", color=colours.CLAIMED)
+        if reveal:
+            delivered = history.delivered.where(best.diff() != 0).ffill()
+            ax.step(x, delivered, "o-", where="post", color=colours.DELIVERED, markevery=[-1])
 
 
 class LuckView:

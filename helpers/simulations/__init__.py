@@ -1,1 +1,1 @@
-"""Simulations that single lessons add to the farm."""
+"""The farm and the other simulated worlds: numbers only, no drawing."""

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from helpers.farm import DISEASE_SIGNAL, PREVALENCE, READING_SPREAD, READINGS, Farm
+from helpers.simulations.farm import DISEASE_SIGNAL, PREVALENCE, READING_SPREAD, READINGS, Farm
 
 KINDS = ("covariate shift", "label shift", "concept drift")
 
@@ -47,7 +47,7 @@ def _plots(
     return readings.assign(diseased=diseased.astype(int), p_true=p_true)
 
 
-def nitrogen_trial(farm: Farm, n: int, batch: str, mean: float) -> tuple[np.ndarray, np.ndarray]:
+def fertilised_plots(farm: Farm, n: int, batch: str, mean: float) -> tuple[np.ndarray, np.ndarray]:
     """A column of nitrogen doses around `mean` (kg/ha), and yields (t/ha) from one fixed curve."""
     rng = farm.rng(f"nitrogen {batch}")
     dose = rng.normal(mean, 25, n).clip(min=0)

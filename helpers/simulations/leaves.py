@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpers.farm import Farm
+from helpers.simulations.farm import Farm
 
 PIXELS = 32
 CARD, GREEN, YELLOW = np.array([[0.7, 0.7, 0.7], [0.27, 0.52, 0.18], [0.62, 0.56, 0.14]])

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from helpers.farm import Farm
+from helpers.simulations.farm import Farm
 
 NOISE = 0.5
 # The chance that a diseased plot is sprayed, and that a healthy one is.

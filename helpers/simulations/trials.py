@@ -3,11 +3,13 @@
 Within a batch, a larger `n` keeps the rows of a smaller one and adds to them.
 """
 
+from dataclasses import dataclass, field
+
 import numpy as np
 import pandas as pd
 from scipy.constants import golden
 
-from helpers.farm import Farm
+from helpers.simulations.farm import Farm
 
 MAX_NITROGEN = 250  # kg/ha
 TEMPERATURES, WET_HOURS = (8, 32), (0, 24)  # equally wide, so distances need no scaling
@@ -39,6 +41,18 @@ def blight_survey(farm: Farm, n: int, batch: str, noise: float = 4.0) -> pd.Data
     luck = farm.rng(f"infections {batch}").normal(size=n)
     diseased = (wet_hours + noise * luck > hours_to_infect(temperature)).astype(int)
     return pd.DataFrame({"temperature": temperature, "wet_hours": wet_hours, "diseased": diseased})
+
+
+@dataclass
+class CountingTestSet:
+    _X: np.ndarray = field(repr=False)
+    _y: np.ndarray = field(repr=False)
+    looks: int = 0
+
+    def look(self) -> tuple[np.ndarray, np.ndarray]:
+        """The features and labels, at the price of one look."""
+        self.looks += 1
+        return self._X, self._y
 
 
 def camera_plots(farm: Farm, n: int, batch: str) -> tuple[np.ndarray, np.ndarray]:

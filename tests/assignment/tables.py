@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from helpers import Farm
-from helpers.assignment.reading import read
 from helpers.assignment.task import prepare
+from helpers.tables.reading import read
 from tests import course
 
 LESSON = "13_your_own_data"

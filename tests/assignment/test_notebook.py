@@ -14,9 +14,9 @@ from sklearn.pipeline import make_pipeline
 from helpers import Farm, explorer
 from helpers.assignment.findings import findings
 from helpers.assignment.report import write_report
+from honest_eval.publishing import refresh
 from tests import inspection
 from tests.assignment.tables import noise, notebook_with, run, saved, survey
-from tools import refresh
 
 ODD = "<script>$x^$ & =1"
 

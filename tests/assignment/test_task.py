@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from helpers.assignment.messages import Problem
 from helpers.assignment.report import check_folder
 from helpers.assignment.suspects import find_suspects
 from helpers.assignment.task import check_folds
+from helpers.tables.messages import Problem
 from tests.assignment.tables import noise, saved, survey, task_from
 
 ROWS = survey()

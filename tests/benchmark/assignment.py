@@ -8,8 +8,8 @@ import nbformat
 import numpy as np
 import pandas as pd
 
+from honest_eval.publishing import refresh
 from tests.assignment.tables import notebook_with
-from tools import refresh
 
 # Run last, in the kernel. Linux counts the peak in kB, macOS in bytes.
 USAGE = """

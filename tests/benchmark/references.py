@@ -19,7 +19,7 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
 from helpers import Farm
-from helpers.farm import READINGS
+from helpers.simulations.farm import READINGS
 
 train, fresh = Farm().plots(2_000, "train"), Farm().plots(20_000, "fresh")
 model = LogisticRegression().fit(train[READINGS], train.diseased)

@@ -6,8 +6,8 @@ from scipy.stats import ks_2samp
 
 from helpers import Farm
 from helpers.answers.drift import moved_cutoff
-from helpers.farm import READINGS
 from helpers.simulations.drift import shifted_plots, twenty_seasons
+from helpers.simulations.farm import READINGS
 from tests import course
 
 NEAR, FAR = "a little more nitrogen", "far more nitrogen"

@@ -17,8 +17,9 @@ from sklearn.preprocessing import FunctionTransformer
 
 from helpers import Farm
 from helpers.answers import splitting as quiz
+from helpers.games import TuningGame
+from helpers.plots.splitting import LooksView
 from helpers.simulations.trials import N_CHANNELS, camera_plots
-from helpers.simulations.tuning import TuningGame
 from tests import course
 
 CLAIMS = {
@@ -105,7 +106,7 @@ def test_the_checker_accepts_scikit_learns_stratified_folds():
 @pytest.fixture
 def game(lesson, monkeypatch):
     monkeypatch.setattr("helpers.explorer.DisplayHandle", Mock)  # or every picture is printed
-    game = TuningGame(*lesson["camera_trial"](Farm()), N_CHANNELS)
+    game = TuningGame(*lesson["camera_trial"](Farm()), N_CHANNELS, LooksView())
     yield game
     assert game.view.error is None
 
@@ -117,7 +118,7 @@ def click(button):
 def test_running_the_cell_again_frees_the_old_game_and_starts_afresh(lesson, game):
     click(game.channels[0])
     before = len(widgets.widget._instances)
-    again = TuningGame(*lesson["camera_trial"](Farm()), N_CHANNELS)
+    again = TuningGame(*lesson["camera_trial"](Farm()), N_CHANNELS, LooksView())
     assert len(widgets.widget._instances) == before and game.reveal.comm is None
     assert again.test.looks == 0
 

@@ -4,15 +4,12 @@ import argparse
 import json
 import os
 import sys
-from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from helpers import release
+
 FIRST_LESSON = "00_start_here.ipynb"
-
-
-def released() -> list[Path]:
-    return sorted(Path(str(files("helpers.notebooks"))).glob("*.ipynb"))
 
 
 def copy_missing(folder: Path) -> list[str]:
@@ -20,7 +17,7 @@ def copy_missing(folder: Path) -> list[str]:
     folder.mkdir(parents=True, exist_ok=True)
     TemporaryFile(dir=folder).close()  # fail now, not when the student first saves
     added = []
-    for lesson in released():
+    for lesson in release.notebooks():
         copy = folder / lesson.name
         try:
             with copy.open("xb") as file:  # "x" never overwrites
@@ -36,7 +33,9 @@ def copy_missing(folder: Path) -> list[str]:
 
 def differing(folder: Path) -> list[str]:
     """The lessons whose text or code is not the release's. Running one does not change it."""
-    return [path.name for path in released() if _sources(folder / path.name) != _sources(path)]
+    return [
+        path.name for path in release.notebooks() if _sources(folder / path.name) != _sources(path)
+    ]
 
 
 def _sources(path: Path) -> list[str] | None:
@@ -68,7 +67,7 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         sys.exit(f"Cannot write the lessons to {folder}: {error.strerror}. Name another folder.")
     if added:
-        print(f"Added {len(added)} of the {len(released())} notebooks.")
+        print(f"Added {len(added)} of the {len(release.notebooks())} notebooks.")
     print(f"The course is in {folder.resolve()}")
     if changed := differing(folder):
         print("These differ from this release, and were left as they are:", *changed, sep="\n  ")

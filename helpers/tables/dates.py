@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from helpers.assignment.messages import Problem
+from helpers.tables.messages import Problem
 
 CLOCK = r"(?P<clock>,?[ T]\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([AP]M)? ?(Z|UTC|[-+]\d\d:?(\d\d)?)?)?"
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from itertools import islice
 
-from helpers.assignment.files import MAX_COLUMNS, Rows, refuse_over
-from helpers.assignment.messages import Note, Problem, counted, on_lines, quoted, tidy
+from helpers.tables.files import MAX_COLUMNS, Rows, refuse_over
+from helpers.tables.messages import Note, Problem, counted, on_lines, quoted, tidy
 
 NUMERIC = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?\s*")
 SUMMARY = re.compile(

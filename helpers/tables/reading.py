@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.assignment import files, layout, workbooks
-from helpers.assignment.columns import BadCells, Column
-from helpers.assignment.messages import Note, Problem, as_list, find, on_lines, quoted
-from helpers.assignment.numerals import MARKS
+from helpers.tables import files, layout, workbooks
+from helpers.tables.columns import BadCells, Column
+from helpers.tables.messages import Note, Problem, as_list, find, on_lines, quoted
+from helpers.tables.numerals import MARKS
 
 
 @dataclass(frozen=True, repr=False)

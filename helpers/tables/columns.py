@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.assignment import dates, numerals
-from helpers.assignment.messages import Note, Problem, counted, on_lines, quoted, tidy
+from helpers.tables import dates, numerals
+from helpers.tables.messages import Note, Problem, counted, on_lines, quoted, tidy
 
 GAPS = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N"}
 GAPS |= {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}

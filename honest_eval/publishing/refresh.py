@@ -1,7 +1,6 @@
 """Re-execute lessons and store them in their committed form: `./run refresh [lesson ...]`."""
 
 import base64
-import hashlib
 import io
 import sys
 from pathlib import Path
@@ -12,13 +11,10 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 from PIL import Image
 
-FOLDER = Path(__file__).parent.parent / "notebooks"
+from helpers import release
+
 WIDGET = "application/vnd.jupyter.widget-view+json"
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
-
-
-def lessons() -> list[Path]:
-    return sorted([*FOLDER.glob("[0-9][0-9]_*.ipynb"), *FOLDER.glob("lecture.ipynb")])
 
 
 def read(path: Path) -> NotebookNode:
@@ -43,11 +39,7 @@ def tidy(notebook: NotebookNode) -> None:
     notebook.metadata.pop("widgets", None)
     notebook.metadata.pop("jupytext", None)
     notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
-    seen: list[str] = []
     for cell in notebook.cells:
-        identity = f"{seen.count(cell.source)} {cell.source}"
-        cell.id = hashlib.sha256(identity.encode()).hexdigest()[:8]
-        seen.append(cell.source)
         for volatile in ("execution", "lines_to_next_cell", "trusted"):
             cell.metadata.pop(volatile, None)
         if "reveal" in cell.metadata.get("tags", []):
@@ -71,9 +63,10 @@ def _with_palette(encoded: str) -> str:
 def main(names: list[str]) -> None:
     chosen = []
     for name in names or [""]:
-        matches = [path for path in lessons() if Path(name).stem in path.stem]
+        matches = [path for path in release.notebooks() if Path(name).stem in path.stem]
         if not matches:
-            sys.exit(f"No lesson matches {name!r}. Choose from: {[p.stem for p in lessons()]}")
+            known = [path.stem for path in release.notebooks()]
+            sys.exit(f"No lesson matches {name!r}. Choose from: {known}")
         chosen += matches
     for path in chosen:
         notebook = read(path)

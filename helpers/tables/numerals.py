@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from helpers.assignment.messages import Problem
+from helpers.tables.messages import Problem
 
 MARKS = {".": "point", ",": "comma"}
 PATTERNS = {

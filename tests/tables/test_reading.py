@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from helpers import read_table
-from helpers.assignment import files
-from helpers.assignment.messages import Problem
-from helpers.assignment.reading import read
+from helpers.tables import files
+from helpers.tables.messages import Problem
+from helpers.tables.reading import read
 
 CLEAN = """\
 field,date,rain,ph,sick

@@ -1,29 +1,25 @@
-"""A test set that counts its looks, and a game of tuning against it by hand."""
+"""A game of tuning against a test set by hand."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from typing import Protocol
 
 import ipywidgets as widgets
-import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 from helpers.cells import frozen
 from helpers.explorer import Explorer
-from helpers.plots import splitting as plots
+from helpers.simulations.trials import CountingTestSet
 
 _live: dict[tuple[str, str], Explorer] = {}  # apart from `explorer.live`, whose pictures repeat
 
 
-@dataclass
-class CountingTestSet:
-    _X: np.ndarray = field(repr=False)
-    _y: np.ndarray = field(repr=False)
-    looks: int = 0
+class Board(Protocol):
+    """What draws the game."""
 
-    def look(self) -> tuple[np.ndarray, np.ndarray]:
-        """The features and labels, at the price of one look."""
-        self.looks += 1
-        return self._X, self._y
+    figure: Figure
+
+    def draw(self, history: pd.DataFrame, reveal: bool) -> None: ...
 
 
 class TuningGame:
@@ -34,7 +30,11 @@ class TuningGame:
     """
 
     def __init__(
-        self, attempt: Callable[..., tuple[float, float]], test: CountingTestSet, n_channels: int
+        self,
+        attempt: Callable[..., tuple[float, float]],
+        test: CountingTestSet,
+        n_channels: int,
+        board: Board,
     ) -> None:
         self.attempt, self.test = frozen(attempt), test
         self.tried: dict[tuple[int, ...], tuple[float, float]] = {}
@@ -45,10 +45,10 @@ class TuningGame:
         self.reveal = widgets.ToggleButton(
             description="Try my best on fresh plots", button_style="info", layout={"width": "220px"}
         )
-        figure, self.ax = plots.looks_figure()
+        self.board = board
         buttons = {button.description: button for button in (*self.channels, self.reveal)}
         alt = "The test accuracy of every selection of channels tried so far, and the best of them."
-        self.view = Explorer(figure, self._draw, alt, slow=False, controls=buttons)
+        self.view = Explorer(board.figure, self._draw, alt, slow=False, controls=buttons)
         self.view.register(_live)
 
     def _draw(self, **_buttons: bool) -> str:
@@ -57,11 +57,10 @@ class TuningGame:
         chosen = tuple(c for c, button in enumerate(self.channels) if button.value)
         if chosen and chosen not in self.tried:
             self.tried[chosen] = self.attempt(list(chosen), self.test)
-        if not self.tried:
-            self.ax.text(0.5, 0.67, "Each new selection of channels adds a dot here", ha="center")
-            return "Looks at the test set: 0. Switch on a channel to take the first"
         history = pd.DataFrame(self.tried.values(), columns=["claimed", "delivered"])
-        plots.looks(self.ax, history, self.reveal.value)
+        self.board.draw(history, self.reveal.value)
+        if not self.tried:
+            return "Looks at the test set: 0. Switch on a channel to take the first"
 
         claimed, delivered = history.loc[history.claimed.idxmax()]
         now = f"These channels score {self.tried[chosen][0]:.0%}" if chosen else "No channel is on"

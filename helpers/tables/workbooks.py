@@ -9,8 +9,8 @@ from typing import Any
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 
-from helpers.assignment.files import MAX_MEGABYTES, MAX_ROWS, Rows, refuse_over
-from helpers.assignment.messages import Note, Problem, find, quoted
+from helpers.tables.files import MAX_MEGABYTES, MAX_ROWS, Rows, refuse_over
+from helpers.tables.messages import Note, Problem, find, quoted
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip; an xls or a locked workbook
 

@@ -1,1 +1,0 @@
-"""The real data sets. README.md gives their origin, licence and columns."""

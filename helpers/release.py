@@ -1,0 +1,14 @@
+"""Where this release keeps the files that are not Python: lessons, data and the glossary."""
+
+from pathlib import Path
+
+_BESIDE = Path(__file__).resolve().parent.parent
+_PACKED = _BESIDE / "honest_eval_course"  # a wheel's copy of the clone's folders
+
+ROOT = _PACKED if _PACKED.is_dir() else _BESIDE
+NOTEBOOKS = ROOT / "notebooks"
+
+
+def notebooks() -> list[Path]:
+    """The lessons in order, then the lecture."""
+    return sorted([*NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"), *NOTEBOOKS.glob("lecture.ipynb")])

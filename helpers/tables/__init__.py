@@ -1,0 +1,17 @@
+"""From a user's file to a DataFrame. Nothing here knows of models."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+
+def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
+    """Read a CSV, TSV or xlsx file as people save them, or raise a ValueError that says why not.
+
+    The options are those of lesson 13 in lower case: `encoding`, `separator`, `decimal`,
+    `day_first`, `sheet`, `header_line`, `skip_lines`, `missing`, `text` and `exclude`.
+    """
+    from helpers.tables.reading import read  # here, so that other lessons need not load it
+
+    return read(path, **options).table.reset_index(drop=True)

@@ -1,0 +1,1 @@
+"""The commands. They may import `helpers`, and no lesson imports them."""

@@ -1,0 +1,1 @@
+"""From the notebooks that authors edit to the forms that readers get."""

@@ -1,1 +1,0 @@
-"""The lessons, packaged so that `honest-eval` can copy them out."""

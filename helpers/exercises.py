@@ -29,6 +29,7 @@ class Exercise:
     answer: Answer  # the worked solution, shown as source
     hints: list[str]
     takeaway: str  # said when the answer is right
+    id: str = ""  # under which progress is kept; never changed or reused
 
     def judge(self, attempt: Answer) -> tuple[str, str]:
         """The state (untried, wrong or right) and what to tell the student."""

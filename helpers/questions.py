@@ -16,6 +16,7 @@ class Option:
     text: str
     feedback: str  # why it tempts, and why it is wrong or right
     right: bool = False
+    id: str = ""  # stays with the option when it is reworded or moved
 
 
 @dataclass(frozen=True, repr=False)  # a repr would give the answer away
@@ -23,6 +24,7 @@ class Question:
     text: str
     options: list[Option]
     prediction: bool = False
+    id: str = ""  # under which the answer is remembered; never changed or reused
 
     def ask(self) -> None:
         """Show the question as text, which needs no kernel, and a button for each option."""

@@ -13,20 +13,24 @@ line_or_ten = Question(
             "Degree 10 wins, because it contains the truth.",
             "It could set its seven spare coefficients to zero. But nobody tells it to, and forty "
             "noisy plots suggest other values. Run the next cell.",
+            id="a",
         ),
         Option(
             "The line wins narrowly, because degree 10 overfits a little.",
             "The direction is right, and in a typical trial the gap is modest. But an average "
             "includes the unlucky trials too. Run the next cell.",
+            id="b",
         ),
         Option(
             "The line wins by a factor of ten or more.",
             "Being able to draw the truth is not the same as finding it from forty noisy plots. "
             "Run the next cell.",
             right=True,
+            id="c",
         ),
     ],
     prediction=True,
+    id="bias_variance.line_or_ten",
 )
 
 which_part = Question(
@@ -37,19 +41,23 @@ which_part = Question(
             "The model has little bias.",
             "Agreement feels like confirmation. But five straight lines would agree too, and all "
             "miss the bend in the same way. Bias is the error that they share.",
+            id="a",
         ),
         Option(
             "The model has little variance.",
             "That is all that agreement shows. Whether they agree on the right curve takes a "
             "comparison with yields that none of them was fitted to.",
             right=True,
+            id="b",
         ),
         Option(
             "The yields have little noise.",
             "Less noise does bring fits together, but so do a stiff model and a large trial. "
             "Fits can agree closely while single plots scatter widely.",
+            id="c",
         ),
     ],
+    id="bias_variance.which_part",
 )
 
 noisier = Question(
@@ -61,19 +69,23 @@ noisier = Question(
             "The line's bias stays what it was, while the cubic's variance grows ninefold. Run "
             "the next cell.",
             right=True,
+            id="a",
         ),
         Option(
             "Still degree 3",
             "It is still the true form, and still has no bias. But its four coefficients must now "
             "be read from much worse data. Run the next cell.",
+            id="b",
         ),
         Option(
             "Degree 5 or more",
             "The plots do look more complicated. But what was added is noise, and a curve that "
             "follows it learns nothing about fresh plots. Run the next cell.",
+            id="c",
         ),
     ],
     prediction=True,
+    id="bias_variance.noisier",
 )
 
 next_step = Question(
@@ -84,24 +96,29 @@ next_step = Question(
             "Ten times as many training plots.",
             "More data seldom hurts, but it works on the variance, and there is only 0.02 of "
             "that to remove.",
+            id="a",
         ),
         Option(
             "A stronger penalty.",
             "That is the usual cure for overfitting. It buys less variance with more bias, and "
             "this model has little variance to sell.",
+            id="b",
         ),
         Option(
             "Nothing: the model is at the floor.",
             "It is stable, which can look like finished. But the floor is 0.10, a quarter of "
             "its error.",
+            id="c",
         ),
         Option(
             "A more flexible model.",
             "0.40 − 0.02 − 0.10 leaves 0.28 of bias², by far the largest part. It is worth "
             "taking on some variance to reduce it.",
             right=True,
+            id="d",
         ),
     ],
+    id="bias_variance.next_step",
 )
 
 
@@ -156,6 +173,7 @@ pooling = Exercise(
     "Try `pooled_variance(curves[3], 5)` against `k=1`: about a fifth is left. The average of all "
     "the curves has not moved, so the bias is the same. But it took the plots of five "
     "trials.",
+    id="bias_variance.pooling",
 )
 
 
@@ -191,4 +209,5 @@ twins = Exercise(
         "floors does the mean squared difference hold?",
     ],
     "No model and no truth were needed. This is one reason why field trials repeat each treatment.",
+    id="bias_variance.twins",
 )

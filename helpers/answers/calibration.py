@@ -13,20 +13,24 @@ seventy = Question(
             "About nine",
             "A model that has learnt from fewer rows might be too timid. But this one grew up "
             "where every other plot was diseased. Which way would that push it? Run the next cell.",
+            id="a",
         ),
         Option(
             "About seven",
             "That is what 70% ought to mean, and the good ROC-AUC seems to vouch for it. But "
             "ROC-AUC looks only at the order of the plots. Run the next cell.",
+            id="b",
         ),
         Option(
             "About three",
             "Seven in ten is right for the half-diseased world it was trained in. The farm has "
             "far more healthy plots with the same readings. Run the next cell.",
             right=True,
+            id="c",
         ),
     ],
     prediction=True,
+    id="calibration.seventy",
 )
 
 spray_above = Question(
@@ -38,24 +42,29 @@ spray_above = Question(
             "Nothing, if the ROC-AUC was measured on held-out plots.",
             "An honest ROC-AUC shows that the ranking is good. It would be the same if every "
             "probability were halved, so it cannot vouch for the number 70.",
+            id="a",
         ),
         Option(
             "Its 70% overstates the risk on your farm.",
             "The probabilities describe a world where half the plots are diseased. Recalibrate "
             "at your prevalence first. Then choose the cutoff from your own prices.",
             right=True,
+            id="b",
         ),
         Option(
             "The model will rank your plots badly, since your prevalence differs.",
             "Prevalence is the culprit, but it multiplies all the odds alike. The order of the "
             "plots survives, and the meaning of the numbers does not.",
+            id="c",
         ),
         Option(
             "A balanced model should be read at 50%, not at 70%.",
             "That is the natural midpoint of a balanced sample. But its 50% is no more a true "
             "50% than its 70% is a true 70%.",
+            id="d",
         ),
     ],
+    id="calibration.spray_above",
 )
 
 perfect_ece = Question(
@@ -67,19 +76,23 @@ perfect_ece = Question(
             "All plots land in one bin, where the promise is the prevalence and so is the "
             "outcome. It keeps its promise by promising very little. Run the next cell.",
             right=True,
+            id="a",
         ),
         Option(
             "Between those of the plain and the balanced model.",
             "It feels as if knowing nothing should cost something. It does, in the Brier score. "
             "But ECE asks only whether each bin's promise comes true. Run the next cell.",
+            id="b",
         ),
         Option(
             "The worst of the three, since it is wrong about every plot.",
             "Plot by plot it is always off. But ECE averages within a bin before it measures "
             "the gap, and there the errors cancel. Run the next cell.",
+            id="c",
         ),
     ],
     prediction=True,
+    id="calibration.perfect_ece",
 )
 
 which_rows = Question(
@@ -89,24 +102,29 @@ which_rows = Question(
             "The model's own balanced training rows.",
             "They are at hand, and the repair has only two numbers to fit. But on those rows the "
             "model's promises already come true, so it would find nothing to repair.",
+            id="a",
         ),
         Option(
             "New rows, balanced in the same way as the training rows.",
             "New rows are the right instinct. But a repair learns what happens in the rows it is "
             "given, and in these, half the plots are diseased again.",
+            id="b",
         ),
         Option(
             "The test rows, since they have the natural prevalence.",
             "The prevalence is right, and the repair would work. But it is a fitted model too, "
             "and you would have no untouched rows left to show that it does.",
+            id="c",
         ),
         Option(
             "New rows as they come, kept apart from the test rows.",
             "Unseen by the model, at the prevalence it will meet, and not the rows you report "
             "on. The next experiment shows what happens otherwise.",
             right=True,
+            id="d",
         ),
     ],
+    id="calibration.which_rows",
 )
 
 
@@ -140,6 +158,7 @@ skill = Exercise(
         "Each is `np.mean((forecast - y) ** 2)`. The skill is 1 minus the first over the second.",
     ],
     "This is R² for probabilities. Try it on `p_balanced`: below zero is worse than the constant.",
+    id="calibration.skill",
 )
 
 
@@ -179,4 +198,5 @@ any_share = Exercise(
         "`prevalence`, and turn the result back into a probability.",
     ],
     "The same function moves a model to a season with more disease, or less.",
+    id="calibration.any_share",
 )

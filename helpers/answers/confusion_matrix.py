@@ -14,19 +14,23 @@ blind_rival = Question(
             "About 10%",
             "That is blind guessing among ten digits. But this task has only two answers, and "
             "they are not equally common. Run the next cell.",
+            id="a",
         ),
         Option(
             "About 50%",
             "A tossed coin would get that. But the labels tell the rival which answer is the "
             "safer bet, and it can make that bet every time. Run the next cell.",
+            id="b",
         ),
         Option(
             "About 90%",
             "Nine digits in ten are not fives, so it can say no to everything. Run the next cell.",
             right=True,
+            id="c",
         ),
     ],
     prediction=True,
+    id="confusion_matrix.blind_rival",
 )
 
 which_fraction = Question(
@@ -37,23 +41,28 @@ which_fraction = Question(
             "Recall",
             "It has the same catches on top, so the two are easily swapped. But recall starts "
             "from the diseased plots, and the farmer starts from an alarm.",
+            id="a",
         ),
         Option(
             "Precision",
             "The words after “when” name the denominator: all the alarms, true and false.",
             right=True,
+            id="b",
         ),
         Option(
             "Specificity",
             "It does fall with every false alarm. But it counts them against all the healthy "
             "plots, most of which the farmer is never sent to.",
+            id="c",
         ),
         Option(
             "Accuracy",
             "It sounds like “how often is the model right?”, but it includes every plot with no "
             "alarm, and the farmer did not ask about those.",
+            id="d",
         ),
     ],
+    id="confusion_matrix.which_fraction",
 )
 
 lower_cutoff = Question(
@@ -64,24 +73,29 @@ lower_cutoff = Question(
             "Precision rises.",
             "It usually falls, which is why people speak of a trade-off. But if the new alarms "
             "are cases, it rises. Move the stones' cutoff from 0.5 to 0.4.",
+            id="a",
         ),
         Option(
             "Accuracy rises.",
             "More alarms sound like more mistakes. But accuracy rises whenever the new alarms "
             "hold more cases than non-cases. Move the stones' cutoff from 0.9 to 0.7.",
+            id="b",
         ),
         Option(
             "Specificity stays the same.",
             "It usually falls, but only when a non-case is among the new alarms. Move the "
             "stones' cutoff from 0.9 to 0.7.",
+            id="c",
         ),
         Option(
             "Recall falls.",
             "Every catch is still a catch, and the number of cases is fixed. That makes recall "
             "easy to buy, so never accept it without precision or specificity.",
             right=True,
+            id="d",
         ),
     ],
+    id="confusion_matrix.lower_cutoff",
 )
 
 enough = Question(
@@ -91,18 +105,22 @@ enough = Question(
             "Telling left boots from right boots on a packing line.",
             "The classes are equally common, and either mistake spoils one box.",
             right=True,
+            id="a",
         ),
         Option(
             "Telling edible mushrooms from deadly ones, in a basket with half of each.",
             "The classes are balanced, which is one of the two conditions. But one error wastes "
             "a mushroom and the other poisons a guest.",
+            id="b",
         ),
         Option(
             "Finding the one misprinted label in a thousand, if both errors cost the same.",
             "With equal prices the more accurate model is the cheaper one. But doing nothing "
             "scores 99.9%, so the number misleads anyone who sees it alone.",
+            id="c",
         ),
     ],
+    id="confusion_matrix.enough",
 )
 
 
@@ -138,6 +156,7 @@ waste_heap = Exercise(
         "the misses.",
     ],
     "This is the negative predictive value: the precision of the answer “no”.",
+    id="confusion_matrix.waste_heap",
 )
 
 
@@ -191,4 +210,5 @@ one_digit = Exercise(
     ],
     "Every class has its own four cells, and so its own precision and recall. scikit-learn's "
     "`classification_report` prints them all.",
+    id="confusion_matrix.one_digit",
 )

@@ -15,20 +15,24 @@ afternoon = Question(
             "Both hold: the spots are as plain to see as before.",
             "To you they are, because your eyes correct for the light without asking. The model "
             "has only its one number. Run the next cell.",
+            id="a",
         ),
         Option(
             "Accuracy falls, and confidence holds.",
             "Confidence says how far a leaf lies from the model's boundary, whichever side the "
             "light has pushed it to. Run the next cell.",
             right=True,
+            id="b",
         ),
         Option(
             "Both fall: unfamiliar photographs make the model unsure.",
             "A person would hesitate. But this model keeps no record of what is familiar, so it "
             "has nothing to hesitate with. Run the next cell.",
+            id="c",
         ),
     ],
     prediction=True,
+    id="drift.afternoon",
 )
 
 blind_spot = Question(
@@ -39,19 +43,23 @@ blind_spot = Question(
             "Label shift and concept drift: both are about the labels.",
             "Label shift is named after the labels, but diseased plots have readings of their "
             "own. More of them changes the mixture that the monitor sees. Run the next cells.",
+            id="a",
         ),
         Option(
             "None, if the change is strong enough.",
             "Strength helps only with a change that reaches the readings. One of the three need "
             "not touch them at all. Run the next cells.",
+            id="b",
         ),
         Option(
             "Only concept drift.",
             "The readings can stay exactly as they were while their meaning changes. No test of "
             "the readings, however clever, can see that. Run the next cells.",
             right=True,
+            id="c",
         ),
     ],
+    id="drift.blind_spot",
 )
 
 after_the_alarm = Question(
@@ -63,18 +71,22 @@ after_the_alarm = Question(
             "That is all the test asked. To learn whether the model has suffered, label some of "
             "the new plots and score it.",
             right=True,
+            id="a",
         ),
         Option(
             "It is covariate shift, since it showed in a feature.",
             "The name suggests so. But an outbreak moves the same feature, and needs a different "
             "cure. The alarm does not name the kind.",
+            id="b",
         ),
         Option(
             "With so small a p-value, the model must have got much worse.",
             "A small p-value says that the change is real, not that it is large or harmful. With "
             "enough plots, the most trifling change gets one.",
+            id="c",
         ),
     ],
+    id="drift.after_the_alarm",
 )
 
 which_plots = Question(
@@ -84,24 +96,29 @@ which_plots = Question(
             "Those that the model had sprayed: the crew is there anyway.",
             "These labels are the cheapest, and they reveal false alarms. But every miss lies in "
             "a plot that was not sprayed, so you would never see the dear error.",
+            id="a",
         ),
         Option(
             "Those about which the model is least sure.",
             "They can be good plots to train on. As a check they overstate the errors in a quiet "
             "season, and pass over the confident mistakes that drift brings.",
+            id="b",
         ),
         Option(
             "Those with the most unusual readings.",
             "That is where a covariate shift would hurt. But a new strain strikes plots with "
             "ordinary readings too, and the bill of odd plots is not the farm's bill.",
+            id="c",
         ),
         Option(
             "A random sample of all the plots.",
             "A random sample estimates the bill of the whole farm, misses included. It is a small "
             "test set, drawn afresh each season.",
             right=True,
+            id="d",
         ),
     ],
+    id="drift.which_plots",
 )
 
 
@@ -143,6 +160,7 @@ cutoff_instead = Exercise(
         "multiplies by. Odds turn back into a probability as `odds / (1 + odds)`.",
     ],
     "The decisions are the same either way. Correct the probabilities if anyone reads them.",
+    id="drift.cutoff_instead",
 )
 
 
@@ -190,4 +208,5 @@ steady = Exercise(
     ],
     "Averaging sees smaller changes, and sees sudden ones later. Enter it in the game with "
     "`play(seasons, steady_rule, audit=200)`.",
+    id="drift.steady",
 )

@@ -15,25 +15,30 @@ ticket_rank = Question(
             "Last, with exactly zero: no tree has a reason to use it.",
             "No tree has a good reason. But a tree takes whichever split fits its training plots "
             "best, by luck or not. Run the next cell.",
+            id="a",
         ),
         Option(
             "Last, with a sliver that it picked up by chance.",
             "Chance is the right idea. But a column with hundreds of values gets hundreds of "
             "chances at every split. Run the next cell.",
+            id="b",
         ),
         Option(
             "Third, ahead of `limed`.",
             "A column of random numbers beats one that really raises the yield. Run the next "
             "cell to see by how much.",
             right=True,
+            id="c",
         ),
         Option(
             "First, because its numbers are the largest.",
             "Scale does distort the coefficients of a linear model. A tree looks only at the "
             "order of a column's values. Run the next cell.",
+            id="d",
         ),
     ],
     prediction=True,
+    id="explanations.ticket_rank",
 )
 
 two_probes = Question(
@@ -45,18 +50,22 @@ two_probes = Question(
             "Each test left the twin in place to cover for the missing column. To learn what "
             "moisture is worth, drop or shuffle the two together.",
             right=True,
+            id="a",
         ),
         Option(
             "Both can go.",
             "Each was found dispensable, so this sounds like simple addition. But each was "
             "dispensable only while the other stayed.",
+            id="b",
         ),
         Option(
             "The original model did not use them.",
             "You tested two new models, not the original. It may lean hard on either column: "
             "shuffling would tell you.",
+            id="c",
         ),
     ],
+    id="explanations.two_probes",
 )
 
 spray_sign = Question(
@@ -67,20 +76,24 @@ spray_sign = Question(
             "Positive, because spraying raises the yield.",
             "It does raise the yield. But the forest never sees one plot both ways. It compares "
             "the plots that were sprayed with those that were not. Run the next cell.",
+            id="a",
         ),
         Option(
             "Clearly negative.",
             "The sprayed plots are the sick ones, and yield less even after their treatment. Run "
             "the next cell.",
             right=True,
+            id="b",
         ),
         Option(
             "About zero, because the spray and the disease cancel.",
             "They would cancel if the spray were a complete cure. It saves only half of the "
             "loss. Run the next cell.",
+            id="c",
         ),
     ],
     prediction=True,
+    id="explanations.spray_sign",
 )
 
 top_column = Question(
@@ -91,16 +104,19 @@ top_column = Question(
             "Report the score, since the importance was measured on held-out rows.",
             "Held-out rows guard against memorising. But a leaked column is in those rows too, "
             "and works just as well there.",
+            id="a",
         ),
         Option(
             "Confirm it with Shapley values.",
             "A second opinion sounds careful, and it will agree: the model does rely on that "
             "column. No explanation can tell whether it should.",
+            id="b",
         ),
         Option(
             "Drop the other columns, to get a simpler model.",
             "The score would survive, and that is the worry. You may be keeping the one column "
             "that will be empty on the day of the prediction.",
+            id="c",
         ),
         Option(
             "Find out when and why that column gets filled in.",
@@ -108,8 +124,10 @@ top_column = Question(
             "disguise. The importance points at a suspect, and only the column's history can "
             "convict it.",
             right=True,
+            id="d",
         ),
     ],
+    id="explanations.top_column",
 )
 
 
@@ -164,6 +182,7 @@ together = Exercise(
     ],
     "The twins stay in step, so the model meets no impossible pair, and neither twin can cover "
     "for the other.",
+    id="explanations.together",
 )
 
 
@@ -208,4 +227,5 @@ linear = Exercise(
     ],
     "So a feature with a large weight gets nothing on a plot where its value is average. A Shapley "
     "value says what is unusual here, not what would be worth changing.",
+    id="explanations.linear",
 )

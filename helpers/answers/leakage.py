@@ -13,20 +13,24 @@ new_fields = Question(
             "About the same: cross-validation already scored it on points it had not seen.",
             "It had not seen those points, which is why this feels safe. But it had seen dozens "
             "of their neighbours. Run the next cell.",
+            id="a",
         ),
         Option(
             "Up to twice as large: new data always costs a little.",
             "A modest loss is what you would expect from a lucky split or a few looks too many. "
             "Something much larger is at work here. Run the next cell.",
+            id="b",
         ),
         Option(
             "At least five times as large.",
             "Hard to believe, with such a score and no line of code wrong. Run the next cell, "
             "and compare the forest with the baseline.",
             right=True,
+            id="c",
         ),
     ],
     prediction=True,
+    id="leakage.new_fields",
 )
 
 no_coordinates = Question(
@@ -37,19 +41,23 @@ no_coordinates = Question(
             "Yes: without coordinates the model cannot know where a point lies.",
             "It cannot place the point on a map, but it has no need to. Points of one field "
             "share their elevation and clay, and that is enough to find their neighbours.",
+            id="a",
         ),
         Option(
             "No: other columns can give the field away.",
             "Elevation and clay barely change within a field, so together they are its "
             "fingerprint. The leak lies in how the rows are related, whatever the columns.",
             right=True,
+            id="b",
         ),
         Option(
             "Yes, provided the model is also regularised.",
             "A stiffer model memorises less, so the gap may shrink. But the test points still "
             "come from known fields, and only a split by field can tell you what gap is left.",
+            id="c",
         ),
     ],
+    id="leakage.no_coordinates",
 )
 
 which_split = Question(
@@ -61,18 +69,22 @@ which_split = Question(
             "Patients are this table's fields. In use the patient is a stranger to the model, "
             "so in the test the patient must be one too.",
             right=True,
+            id="a",
         ),
         Option(
             "Shuffle the scans, and stratify by diagnosis.",
             "Stratifying gives each fold the same mix of diagnoses, which is good practice. It "
             "still leaves most of a patient's other scans in the training rows.",
+            id="b",
         ),
         Option(
             "Train on each patient's early scans, and test on their later ones.",
             "This respects time, and would be right for following known patients. But here "
             "every test scan belongs to someone whom the model has already met.",
+            id="c",
         ),
     ],
+    id="leakage.which_split",
 )
 
 which_report = Question(
@@ -83,19 +95,23 @@ which_report = Question(
             "R² 0.95 on unseen data, by ten-fold cross-validation repeated twenty times.",
             "It sounds thorough. But it does not say what was unseen, points or fields, and R² "
             "is not in tonnes. Repeating a leaky split only makes the wrong number steadier.",
+            id="a",
         ),
         Option(
             "MAE 0.4 t/ha on a random fifth of the points, locked away until the very end.",
             "The unit is right, and locking the test set away prevents tuning on it. But those "
             "points lie in known fields, so this answers a question the buyer did not ask.",
+            id="b",
         ),
         Option(
             "MAE 1.5 t/ha on a new field, measured by holding out whole fields.",
             "The least flattering of the three, and the only one that gives the split, the "
             "question and the error in the buyer's unit. Ask for the baseline's error too.",
             right=True,
+            id="c",
         ),
     ],
+    id="leakage.which_report",
 )
 
 
@@ -139,6 +155,7 @@ record = Exercise(
         "and fill in the seasons from 1 on.",
     ],
     "A feature may be built from the target, if it uses only values known at the time.",
+    id="leakage.record",
 )
 
 
@@ -182,4 +199,5 @@ hunt = Exercise(
         "Check three places: the columns, anything fitted before the split, and the splitter.",
     ],
     "None of the four would have raised an error. You found them by asking how the model is used.",
+    id="leakage.hunt",
 )

@@ -10,7 +10,7 @@ def _answered_by(letter: str, question: Question) -> Question:
     """Move the right option, so that a room which hears all four can find no pattern."""
     options = [option for option in question.options if not option.right]
     options.insert("ABCD".index(letter), next(o for o in question.options if o.right))
-    return replace(question, options=options)
+    return replace(question, options=options, id="")  # the next class must not see an answer
 
 
 more_expressive = _answered_by("C", overfitting.more_expressive)

@@ -13,20 +13,24 @@ head_start = Question(
             "By about half.",
             "Boosting wins many competitions on tables, sometimes by that much. But it needs "
             "bends and combinations to find, and they are not always there. Run the next cell.",
+            id="a",
         ),
         Option(
             "By next to nothing.",
             "Nothing so far told you that, and on other data it would be wrong. That is why we "
             "measure. Run the next cell.",
             right=True,
+            id="b",
         ),
         Option(
             "By about a fifth: a model that can draw more is always somewhat better.",
             "It can fit the training rows better. But it must learn from those same noisy rows "
             "which of its many shapes to draw, and that has a price. Run the next cell.",
+            id="c",
         ),
     ],
     prediction=True,
+    id="model_families.head_start",
 )
 
 twelve_fields = Question(
@@ -37,24 +41,29 @@ twelve_fields = Question(
             "Boosting is better, though only slightly.",
             "Its mean error is lower, and that is your best guess. But the interval includes "
             "losses, so twelve other fields could well reverse the order.",
+            id="a",
         ),
         Option(
             "The two models have been shown to be equally good.",
             "Zero is in the interval, but so is a gain of 0.13. Failing to see a difference "
             "does not show that there is none.",
+            id="b",
         ),
         Option(
             "Nothing yet: resample the rows instead, for a narrower interval.",
             "It would be narrower, by treating the points of a field as independent evidence. "
             "They are not. Only more fields can narrow it honestly.",
+            id="c",
         ),
         Option(
             "These fields cannot tell the two apart.",
             "Give the interval, and keep the simpler model for now. If a gain of 0.1 would be "
             "worth having, survey more fields.",
             right=True,
+            id="d",
         ),
     ],
+    id="model_families.twelve_fields",
 )
 
 next_week = Question(
@@ -66,18 +75,22 @@ next_week = Question(
             "When very different families agree and more rows do not help, you are probably "
             "near the floor for these columns. Only new information lowers it.",
             right=True,
+            id="a",
         ),
         Option(
             "Try a much deeper neural network.",
             "It is the one rung left, which makes it tempting. But two flexible families have "
             "already looked for a pattern that the line missed, and found none.",
+            id="b",
         ),
         Option(
             "Search a few thousand settings of boosting for the best combination.",
             "That may shave off a little, and the best of thousands will look better than it "
             "is. No setting can recover what the columns do not hold.",
+            id="c",
         ),
     ],
+    id="model_families.next_week",
 )
 
 
@@ -116,6 +129,7 @@ decision = Exercise(
         "Ask whether even `low` is above `worth`, and then whether even `high` is below it.",
     ],
     "A narrow interval around zero is an answer: whatever the gain is, it is too small to matter.",
+    id="model_families.decision",
 )
 
 
@@ -157,4 +171,5 @@ heat = Exercise(
         "`np.clip(celsius, base, cap)` deals with both ends. Then subtract, and sum each row.",
     ],
     "Two bends that a straight line cannot draw are now built into one column.",
+    id="model_families.heat",
 )

@@ -13,23 +13,28 @@ perfect_model = Question(
             "First, though with a smaller lead.",
             "No model could have a better record. But it was tested on the very answers that it "
             "had been given. Run the next cell.",
+            id="a",
         ),
         Option(
             "Second, a little behind degree 3.",
             "You are right to distrust a perfect score, and still too kind. Run the next cell.",
+            id="b",
         ),
         Option(
             "Third, ahead of the baseline only.",
             "Surely a model that uses the dose beats one that ignores it? Nothing guarantees "
             "that. Run the next cell.",
+            id="c",
         ),
         Option(
             "Last, behind even the baseline.",
             "To pass through every point, it has to swing wildly between them. Run the next cell.",
             right=True,
+            id="d",
         ),
     ],
     prediction=True,
+    id="overfitting.perfect_model",
 )
 
 more_expressive = Question(
@@ -40,18 +45,22 @@ more_expressive = Question(
             "Probably: a test error that high shows that it has not learnt enough.",
             "A high test error comes with both faults, so it cannot tell them apart. The "
             "training error can: a model that is too simple fails on its own rows too.",
+            id="a",
         ),
         Option(
             "Probably not: it needs reining in, or more rows.",
             "The gap says that it already fits things that do not recur, and more freedom lets "
             "it fit more of them. It stands on the right-hand side of the valley.",
             right=True,
+            id="b",
         ),
         Option(
             "Yes, if it brings the training error down to zero.",
             "It may well do that, and it will look like progress. Degree 15 reached zero too.",
+            id="c",
         ),
     ],
+    id="overfitting.more_expressive",
 )
 
 more_plots = Question(
@@ -63,19 +72,23 @@ more_plots = Question(
             "Eight steps can be bent round 25 plots, luck included, but not round thousands. "
             "The claim gets worse while the model gets better. Run the next cell.",
             right=True,
+            id="a",
         ),
         Option(
             "It falls.",
             "More data does make a better model, and the test error will show it. But are many "
             "plots easier to memorise than a few? Run the next cell.",
+            id="b",
         ),
         Option(
             "It stays about the same.",
             "The tree has eight steps either way. With 25 plots, though, each step has only "
             "about three plots to please. Run the next cell.",
+            id="c",
         ),
     ],
     prediction=True,
+    id="overfitting.more_plots",
 )
 
 worth_sampling = Question(
@@ -86,24 +99,29 @@ worth_sampling = Question(
             "Harvest 5,000 more plots.",
             "More data is rarely bad advice, but what it does is close the gap, and there is "
             "none. You would pay for a second trial and get the same line.",
+            id="a",
         ),
         Option(
             "Nothing: the two errors agree, so the model is sound.",
             "The claim is honest, which is not the same as good. The noise level shows that "
             "an error of less than half this size is within reach.",
+            id="b",
         ),
         Option(
             "Let the model bend.",
             "No gap, and both errors far above the noise level: it underfits, and needs more "
             "freedom.",
             right=True,
+            id="c",
         ),
         Option(
             "Add a penalty.",
             "That is the cure for the opposite fault. It would flatten a model that is already "
             "too stiff.",
+            id="d",
         ),
     ],
+    id="overfitting.worth_sampling",
 )
 
 
@@ -147,6 +165,7 @@ score = Exercise(
         "The first is `np.mean((y - predicted) ** 2)`. Divide it by the second.",
     ],
     "One of the models tried was worse than the mean, and your function rightly went below zero.",
+    id="overfitting.score",
 )
 
 
@@ -186,4 +205,5 @@ diagnosis = Exercise(
         "Otherwise ask whether the model meets the goal on its own training rows.",
     ],
     "A model can have both faults. If even its training error misses the goal, mend that first.",
+    id="overfitting.diagnosis",
 )

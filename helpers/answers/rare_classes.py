@@ -13,25 +13,30 @@ quiet_season = Question(
             "Both stay about the same: it is the same model.",
             "It does treat each plot as before. But one of the two numbers also depends on how "
             "many plots of each kind there are. Run the next cell.",
+            id="a",
         ),
         Option(
             "Recall collapses, and precision stays about the same.",
             "Rare things sound harder to find. But the model looks at one plot at a time, and a "
             "diseased plot looks as it always did. Run the next cell.",
+            id="b",
         ),
         Option(
             "Precision collapses, and recall stays about the same.",
             "The catches dwindle with the disease, and the false alarms keep coming. Run the "
             "next cell to see how far it goes.",
             right=True,
+            id="c",
         ),
         Option(
             "Both collapse.",
             "There will be far fewer catches, and both fractions have the catches on top. But "
             "one of the denominators shrinks along with them. Run the next cell.",
+            id="d",
         ),
     ],
     prediction=True,
+    id="rare_classes.quiet_season",
 )
 
 reading_auc = Question(
@@ -41,24 +46,29 @@ reading_auc = Question(
             "Of its alarms, 95% are real.",
             "That is what a buyer hopes to hear, but it describes precision. With a rare enough "
             "disease, most of this detector's alarms can be false.",
+            id="a",
         ),
         Option(
             "A diseased plot outscores a healthy one in 95% of pairs.",
             "It speaks of the order of the plots and nothing else. What your alarms are worth "
             "depends on your cutoff and your prevalence too.",
             right=True,
+            id="b",
         ),
         Option(
             "It catches 95% of the diseased plots.",
             "Recall is one axis of the curve, but it runs from none to all as the cutoff moves. "
             "The area belongs to no single cutoff.",
+            id="c",
         ),
         Option(
             "It gives the right answer for 95% of the plots that it is shown.",
             "That is accuracy, which needs a cutoff. The area is computed before any plot has "
             "been called diseased or healthy.",
+            id="d",
         ),
     ],
+    id="rare_classes.reading_auc",
 )
 
 two_reports = Question(
@@ -70,18 +80,22 @@ two_reports = Question(
             "The first is barely above its baseline and the second is twenty times its own. "
             "That is a strong hint and no exact exchange rate, so use one test set.",
             right=True,
+            id="a",
         ),
         Option(
             "The first: its average precision is twice as high.",
             "On one test set that would count. Here, shuffling the plots would already have "
             "earned the first team about 0.30, and the second about 0.01.",
+            id="b",
         ),
         Option(
             "Neither is any use, since both are below the 0.5 of a coin toss.",
             "A coin toss scores 0.5 on ROC-AUC. The baseline of average precision is the "
             "prevalence, and both teams beat theirs.",
+            id="c",
         ),
     ],
+    id="rare_classes.two_reports",
 )
 
 more_plots = Question(
@@ -92,19 +106,23 @@ more_plots = Question(
             "9,000 more healthy plots.",
             "Ten times the rows sounds decisive. But every pair still contains one of the same "
             "ten cases. Run the next cell.",
+            id="a",
         ),
         Option(
             "90 more diseased plots.",
             "The scarce class is the one you know least about. Run the next cell.",
             right=True,
+            id="b",
         ),
         Option(
             "Both help about equally, since each gives ten times the pairs.",
             "The count is right, but pairs that share a plot are not separate evidence. One odd "
             "case in ten spoils a tenth of them. Run the next cell.",
+            id="c",
         ),
     ],
     prediction=True,
+    id="rare_classes.more_plots",
 )
 
 
@@ -144,6 +162,7 @@ new_season = Exercise(
     ],
     "Try `expected_precision(0.99, 0.99, 0.001)`: a test that is right 99 times in 100 on either "
     "class, and whose alarms are still mostly false.",
+    id="rare_classes.new_season",
 )
 
 
@@ -187,4 +206,5 @@ scout = Exercise(
         "0 is the first visit.",
     ],
     "Compare `visits_needed(y_dry, p_dry, 0.9)` with the same for `photo`, and then try 0.3.",
+    id="rare_classes.scout",
 )

@@ -18,25 +18,30 @@ what_improves = Question(
             "Both rise: the model has finally seen enough disease.",
             "This is the promise behind the advice. But every diseased row comes from the plots "
             "we had already. Run the next cell, and read down the ROC-AUC column.",
+            id="a",
         ),
         Option(
             "Recall rises, and ROC-AUC stays put.",
             "The model raises many more alarms, yet is no better at telling which of two plots "
             "is the diseased one. Run the next cell.",
             right=True,
+            id="b",
         ),
         Option(
             "Recall rises, and ROC-AUC falls to pay for it.",
             "Something does pay for it: precision. ROC-AUC looks at all cutoffs at once, so "
             "trading misses for false alarms does not touch it. Run the next cell.",
+            id="c",
         ),
         Option(
             "Neither moves, since no information was added.",
             "No information was added, true. But recall depends on how readily a model raises "
             "alarms as well as on what it knows. Run the next cell.",
+            id="d",
         ),
     ],
     prediction=True,
+    id="resampling.what_improves",
 )
 
 fair_rival = Question(
@@ -47,19 +52,23 @@ fair_rival = Question(
             "The accuracy of both models, in case it fell.",
             "It probably did fall, as it would with any rule that raises more alarms on a rare "
             "class. That says nothing on whether the new model tells the classes apart better.",
+            id="a",
         ),
         Option(
             "The same comparison with undersampling and class weights.",
             "More contenders feel more thorough. But all of them would beat the plain model's "
             "recall at 0.5, and for the same reason. The rival that matters is still missing.",
+            id="b",
         ),
         Option(
             "Both models' precision at a recall of 75%.",
             "Any model reaches any recall if its cutoff is low enough. SMOTE has improved "
             "something only if it gets there with fewer false alarms.",
             right=True,
+            id="c",
         ),
     ],
+    id="resampling.fair_rival",
 )
 
 too_good = Question(
@@ -71,19 +80,23 @@ too_good = Question(
             "Nearly every diseased row in a held-out fold has an exact copy in the training "
             "folds, and a forest remembers its rows. Run the next cell.",
             right=True,
+            id="a",
         ),
         Option(
             "About the same, because every score is on a held-out fold.",
             "The rows are held out, but are the plots? Think where the copies of one diseased "
             "plot end up after shuffling. Then run the next cell.",
+            id="b",
         ),
         Option(
             "About the same, because ROC-AUC does not depend on prevalence.",
             "It does not, so changing the class sizes alone would be harmless here. But think "
             "where the copies of one diseased plot end up. Then run the next cell.",
+            id="c",
         ),
     ],
     prediction=True,
+    id="resampling.too_good",
 )
 
 worth_it = Question(
@@ -93,24 +106,29 @@ worth_it = Question(
             "There are 12 cases in 1,000 rows, and you need more cases to learn from.",
             "More cases are exactly what you need, and no sampler has any. Copies and blends "
             "of twelve cases carry the luck of those twelve. Collect more.",
+            id="a",
         ),
         Option(
             "Cases are 50,000 of 50 million rows, and a fit takes all night.",
             "Keep every case and a small share of the rest. The millionth healthy row adds very "
             "little, so you save most of the time and lose little else. Test on natural rows.",
             right=True,
+            id="b",
         ),
         Option(
             "Cases are 4% of the rows, which is under the 10% of the usual advice.",
             "A rule of thumb is comforting, but rarity alone is no fault. If the model raises "
             "too few alarms, lower its cutoff.",
+            id="c",
         ),
         Option(
             "The test set has so few cases that its precision looks bad.",
             "A balanced test set would look better, and describe a world that you do not work "
             "in. If cases are rare in use, that poor precision is the one you will get.",
+            id="d",
         ),
     ],
+    id="resampling.worth_it",
 )
 
 
@@ -150,6 +168,7 @@ thin_out = Exercise(
         "`rng.choice(..., replace=False)` and join them to the cases with `np.concatenate`.",
     ],
     "That is all `RandomUnderSampler` does. Note the share you began with: lesson 09 needs it.",
+    id="resampling.thin_out",
 )
 
 
@@ -199,4 +218,5 @@ repair = Exercise(
         "`X` and `y`.",
     ],
     "Every plot is now scored once, by a model that has seen neither it nor anything made from it.",
+    id="resampling.repair",
 )

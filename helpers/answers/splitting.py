@@ -13,20 +13,24 @@ fresh_plots = Question(
             "About 70%, since that is what a test set measures.",
             "Your first look was a fair one. Then the test plots began to decide which channels "
             "stayed. Press the wide button above.",
+            id="a",
         ),
         Option(
             "A few points less, but clearly above 50%.",
             "With a good camera, yes. But a high score is no proof of one: picking the "
             "luckiest of many can produce the whole gain. Press the wide button above.",
+            id="b",
         ),
         Option(
             "It may be no better than a coin.",
             "Each time you kept a change, you fitted the model to those 50 plots by hand, and "
             "that alone can produce such a score. Press the wide button above.",
             right=True,
+            id="c",
         ),
     ],
     prediction=True,
+    id="splitting.fresh_plots",
 )
 
 second_try = Question(
@@ -38,17 +42,21 @@ second_try = Question(
             "The test set has become a second validation set. Keep the better model if you like, "
             "but say how many you tried, or find new rows to score it on.",
             right=True,
+            id="a",
         ),
         Option(
             "It is honest, since no model was fitted to the test rows.",
             "No model in the camera game was, either. Choosing is a way of fitting.",
+            id="b",
         ),
         Option(
             "It is honest, since six looks are too few to matter.",
             "Six are better than six hundred. But the first few do the most damage: on "
             "50 plots, a handful of looks is already worth several points.",
+            id="c",
         ),
     ],
+    id="splitting.second_try",
 )
 
 left_out = Question(
@@ -59,20 +67,24 @@ left_out = Question(
             "50%",
             "That is what it delivers on fresh plots. But which class is the commonest, once one "
             "plot has been taken out? Run the next cell.",
+            id="a",
         ),
         Option(
             "0%",
             "Taking out a healthy plot leaves the diseased in the majority, and the other way "
             "round. It is wrong every time. Run the next cell.",
             right=True,
+            id="b",
         ),
         Option(
             "Just under 50%",
             "One plot in forty sounds like a small disturbance. Here it tips the vote, and always "
             "the same way. Run the next cell.",
+            id="c",
         ),
     ],
     prediction=True,
+    id="splitting.left_out",
 )
 
 which_split = Question(
@@ -83,23 +95,28 @@ which_split = Question(
             "Split 60/20/20 into training, validation and test sets.",
             "That is honest, and right for a large table. Here the test set would hold four "
             "diseased plots, and its score would be mostly luck.",
+            id="a",
         ),
         Option(
             "Cross-validate every setting with stratified folds, and report the best.",
             "A good way to choose, but the best of 40 scores is still the luckiest of 40.",
+            id="b",
         ),
         Option(
             "Use leave-one-out for every setting, and report the best.",
             "It uses the most rows for training, but the rows that choose are still the rows that "
             "report. More folds do not change that.",
+            id="c",
         ),
         Option(
             "Nest the choice inside stratified cross-validation.",
             "Every plot gets tested, by a model that it neither trained nor chose. With so few "
             "plots the score is still rough, so say how many there were.",
             right=True,
+            id="d",
         ),
     ],
+    id="splitting.which_split",
 )
 
 
@@ -140,6 +157,7 @@ report = Exercise(
         "`.mean(axis=1)` gives each candidate's accuracy, and `.argmax()` the row of the best.",
     ],
     "Another candidate did better on the test plots, and you were right to resist it.",
+    id="splitting.report",
 )
 
 
@@ -177,4 +195,5 @@ dealing = Exercise(
         "`folds[y == label]` with one such deal.",
     ],
     "That is the idea of `StratifiedKFold`, which can also shuffle each class before it deals.",
+    id="splitting.dealing",
 )

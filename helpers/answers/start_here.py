@@ -14,20 +14,24 @@ which_to_trust = Question(
             "All three: the scores were computed correctly.",
             "They were, and that is the unsettling part. Correct arithmetic can answer the wrong "
             "question. Run the next cell.",
+            id="a",
         ),
         Option(
             "Two: only the error of zero is suspicious.",
             "Zero is the easiest to doubt. The other two look like ordinary good news, which "
             "makes them more dangerous. Run the next cell.",
+            id="b",
         ),
         Option(
             "The scores alone cannot tell us.",
             "A score means little until you know which rows it was measured on, and what a "
             "model that knows nothing would get. Run the next cell.",
             right=True,
+            id="c",
         ),
     ],
     prediction=True,
+    id="start_here.which_to_trust",
 )
 
 
@@ -56,4 +60,5 @@ warm_up = Exercise(
         "numpy counts `True` as 1 and `False` as 0, so the mean of that array is a share.",
     ],
     "That share is called accuracy. You will soon have reasons to distrust it.",
+    id="start_here.warm_up",
 )

@@ -13,25 +13,30 @@ cheapest_policy = Question(
             "Above all four: it makes by far the most errors.",
             "It does, and accuracy would put it last. But it never misses, and one miss costs "
             "as much as 18 of its errors. Run the next cell.",
+            id="a",
         ),
         Option(
             "Between never spraying and the model at 0.5.",
             "A good model ought to beat any policy that ignores the data. But at 0.5 this one "
             "misses more than half of the disease, at 18 a plot. Run the next cell.",
+            id="b",
         ),
         Option(
             "Between the model at 0.5 and the model at 0.05.",
             "It is wrong about most plots, but each of its errors is the cheap kind. Run the "
             "next cell to see how far it beats `predict`.",
             right=True,
+            id="c",
         ),
         Option(
             "Below all four: the lower the cutoff, the lower the bill.",
             "That has been the trend. But the last plots to be added are almost surely healthy, "
             "and spraying them buys next to nothing. Run the next cell.",
+            id="d",
         ),
     ],
     prediction=True,
+    id="threshold.cheapest_policy",
 )
 
 two_prices = Question(
@@ -42,24 +47,29 @@ two_prices = Question(
             "0.5",
             "Above 0.5 disease is the likelier outcome, which feels decisive. But waiting at "
             "0.4 risks 0.4 × 240,000 = 96,000 to save 8,000.",
+            id="a",
         ),
         Option(
             "About 0.03",
             "8,000 / (8,000 + 240,000) = 0.032. You will spray many healthy plots, and that is "
             "as it should be: one outbreak caught pays for thirty needless sprays.",
             right=True,
+            id="b",
         ),
         Option(
             "About 0.97",
             "This is the formula with the miss on top, an easy slip. Check the direction: dear "
             "misses should make you quicker to spray, so the cutoff must fall.",
+            id="c",
         ),
         Option(
             "It cannot be said without the prevalence.",
             "Prevalence does matter to the bill, but a calibrated probability already has it "
             "built in. Given p, only the two prices are left.",
+            id="d",
         ),
     ],
+    id="threshold.two_prices",
 )
 
 better_sensors = Question(
@@ -70,19 +80,23 @@ better_sensors = Question(
             "It rises towards 0.5, because the model can be trusted more.",
             "The model is better, and shows it by giving probabilities nearer to 0 and 1. But a "
             "plot at 10% is the same gamble whichever calibrated model said so.",
+            id="a",
         ),
         Option(
             "It falls, because false alarms have become rarer.",
             "They are rarer at the old cutoff too. Going lower would add plots whose expected "
             "loss is smaller than the expected cost of spraying them.",
+            id="b",
         ),
         Option(
             "It stays where it is, and the bill falls.",
             "Prices set the cutoff. The quality of the model sets how many plots fall on the "
             "wrong side of it. The noise slider above shows both.",
             right=True,
+            id="c",
         ),
     ],
+    id="threshold.better_sensors",
 )
 
 which_bill = Question(
@@ -94,19 +108,23 @@ which_bill = Question(
             "The cutoff is a fitted parameter like any other, so those plots have become "
             "validation data. The fewer cases they hold, the more the bill flatters.",
             right=True,
+            id="a",
         ),
         Option(
             "Yes: the model never saw the test set.",
             "Its coefficients did not. But what gets deployed is the model and the cutoff "
             "together, and the cutoff was fitted to these very plots.",
+            id="b",
         ),
         Option(
             "No: the cutoff should have been chosen on the model's training predictions.",
             "That would keep the test set clean, which is the right instinct. But a flexible "
             "model is overconfident on its own training rows, so the cutoff would be misplaced. "
             "Use validation rows or cross-validation.",
+            id="c",
         ),
     ],
+    id="threshold.which_bill",
 )
 
 
@@ -156,6 +174,7 @@ search = Exercise(
         "smallest, and you need the candidate at that position.",
     ],
     "This search needs no calibration, only labelled plots that you will not report on.",
+    id="threshold.search",
 )
 
 
@@ -193,4 +212,5 @@ plot_by_plot = Exercise(
         "Waiting costs `p * loss` on average. Compare that with the price of the spray.",
     ],
     "A plot worth less than the spray is never sprayed, however sure the model is.",
+    id="threshold.plot_by_plot",
 )

@@ -11,25 +11,30 @@ which_split = Question(
             "Rows from one field are alike, so this feels like the careful choice. But the model "
             "will know these fields in use. What it will not know is the season, and this split "
             "lets it learn the test season's weather from the other fields.",
+            id="a",
         ),
         Option(
             '`TIME = "season"`',
             "What is new in use is the season, and only earlier ones will be there to learn "
             "from. The field may stay as a feature, because the same fields come back.",
             right=True,
+            id="b",
         ),
         Option(
             '`GROUP = ["field", "season"]`',
             "It seems to guard against both leaks, and guards against neither. Each pair is one "
             "group, so the test field's other seasons and the test season's other fields all "
             "stay in training.",
+            id="c",
         ),
         Option(
             "Whichever gives the largest error, to be safe.",
             "Caution is a good instinct. But an error that is too large also answers the wrong "
             "question, and may get a useful model thrown away. The use picks the split.",
+            id="d",
         ),
     ],
+    id="your_own_data.which_split",
 )
 
 no_skill = Question(
@@ -40,17 +45,21 @@ no_skill = Question(
             "The best honest score after trying other seeds, columns and groups.",
             "Each try is honest on its own. But picking the best makes the test rows part of "
             "the training, and the number flatters again. If you do try several, report them all.",
+            id="a",
         ),
         Option(
             "The mean of the two errors, since the truth lies between them.",
             "A compromise sounds fair, but these are not two readings of one quantity. They "
             "answer different questions, and their mean answers neither.",
+            id="b",
         ),
         Option(
             "The honest error, and that no skill was shown for this use.",
             "That is a result, and it saves someone from relying on the model. Add the random "
             "number with its own question: it says how well gaps among known rows get filled.",
             right=True,
+            id="c",
         ),
     ],
+    id="your_own_data.no_skill",
 )

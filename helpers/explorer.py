@@ -2,7 +2,6 @@
 
 import gc
 import html
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -15,12 +14,10 @@ from PIL.Image import Image
 from helpers.cells import current_cell, frozen
 from helpers.controls import show_controls
 from helpers.figures import palette_for, picture, png
+from helpers.style import drawing
 
-HEADLINE: dict[str, Any] = {"va": "top", "size": 12, "weight": "bold"}
+HEADLINE: dict[str, Any] = {"va": "top", "size": 12, "weight": "bold", "parse_math": False}
 HEADLINE_INCHES = 0.55  # room for two lines
-
-# Some JupyterLab versions run callbacks in threads, and matplotlib is not thread-safe.
-_drawing = threading.RLock()
 
 live: dict[tuple[str, str], "Explorer"] = {}
 
@@ -59,7 +56,7 @@ class Explorer:
         row = widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})
         self.box = widgets.VBox([row, self.status])
         self.output = DisplayHandle()
-        with _drawing:
+        with drawing():
             self._draw_backdrop()
             first = self._render()
         show_controls(self.box)
@@ -128,7 +125,7 @@ class Explorer:
         return picture(self.figure, self.image, f"{self.alt} {self.headline}")
 
     def _update(self, _change: object) -> None:
-        with _drawing:
+        with drawing():
             if self.slow:
                 self.status.value = "Computing…"
             try:

@@ -1,9 +1,8 @@
-"""The one figure style, and how a figure reaches the page."""
+"""Making a figure, and how it reaches the page."""
 
 import io
 from typing import Any
 
-import matplotlib.style
 import numpy as np
 from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -12,31 +11,13 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from helpers import colours
+from helpers.style import CourseFigure, drawing
 
 DPI = 120
 PAGE_DPI = 90  # pictures are shown smaller than they are drawn, which keeps text sharp
 
-matplotlib.style.use(
-    {
-        "font.size": 11,
-        "text.color": colours.INK,
-        "text.hinting": "no_hinting",  # quicker, and the browser rescales the picture anyway
-        "text.parse_math": False,  # a "$" in a label is a dollar sign
-        "axes.titlesize": 12,
-        "axes.titlelocation": "left",
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "axes.edgecolor": colours.BASELINE,
-        "axes.axisbelow": True,
-        "figure.titlesize": 13,
-        "figure.titleweight": "bold",
-        "legend.frameon": False,
-        "legend.fontsize": 10.5,
-        "lines.linewidth": 2.2,
-    }
-)
 
-
+@drawing()
 def panels(
     columns: int = 1, rows: int = 1, *, height: float = 3.8, width: float = 10, **options: Any
 ) -> tuple[Figure, Any]:
@@ -44,7 +25,7 @@ def panels(
 
     The figure is opaque white, so it reads on a dark theme, and pyplot does not keep it.
     """
-    figure = Figure(figsize=(width, height), dpi=DPI, facecolor="white", layout="constrained")
+    figure = CourseFigure(figsize=(width, height), dpi=DPI, facecolor="white", layout="constrained")
     FigureCanvasAgg(figure)
     return figure, figure.subplots(rows, columns, **options)
 
@@ -86,6 +67,7 @@ def picture(figure: Figure, image: bytes, alt: str) -> dict[str, Any]:
     }
 
 
+@drawing()
 def show(figure: Figure, alt: str) -> None:
     """Display a figure; `alt` describes it for a reader who cannot see it."""
     figure.canvas.draw()

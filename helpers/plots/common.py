@@ -9,6 +9,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 from matplotlib.transforms import offset_copy
 
+from helpers.style import drawing
+
 
 def bars(
     ax: Axes, values: Mapping[str, float], colour: str | Sequence[str], text: str = "{:.2f}"
@@ -22,6 +24,7 @@ def bars(
     ax.tick_params(axis="y", length=0)
 
 
+@drawing()
 def key(ax: Axes, entries: Mapping[str, str], loc: Any = "below", columns: int = 0) -> None:
     """A legend from labels and colours, for parts that an explorer will draw later.
 

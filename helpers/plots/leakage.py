@@ -12,6 +12,7 @@ from matplotlib.patches import FancyBboxPatch
 from helpers import colours
 from helpers.figures import panels
 from helpers.plots.common import key
+from helpers.style import drawing
 
 SPLIT_COLOURS = {"random": colours.CLAIMED, "blocked": colours.HONEST}
 THREE = [colours.CLAIMED, colours.HONEST, colours.DELIVERED]
@@ -52,6 +53,7 @@ def fit_points(ax: Axes, measured: np.ndarray, predicted: np.ndarray, colour: st
     ax.plot(measured, predicted, "o", color=colour, markersize=3.2, markeredgewidth=0, alpha=0.5)
 
 
+@drawing()
 def two_splits(
     rows: pd.DataFrame, tested: np.ndarray, scores: pd.DataFrame, per_field: pd.DataFrame
 ) -> Figure:

@@ -1,10 +1,24 @@
 import os
 import re
+from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
 # Tests run two at a time; competing thread pools would slow both to a crawl.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+# Stored outputs come from the pinned libraries. Other versions may differ in a last digit.
+PINS = Path(__file__).with_name("pins.txt").read_text().split()
+PINNED = all(f"{name}=={version(name)}" in PINS for name in ("numpy", "pandas", "scikit-learn"))
+
+
+def pytest_configure(config):
+    config.option.nbval_lax = not PINNED
+
+
+def pytest_report_header():
+    return None if PINNED else "Not the versions in pins.txt, so nbval compares no outputs."
 
 
 def pytest_addoption(parser):
@@ -17,7 +31,18 @@ def pytest_collection_modifyitems(config, items):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
         items[:] = [i for i in items if not i.get_closest_marker("slow")]
     for item in items:
+        if item.path.suffix == ".ipynb":
+            compare_as_run(item)
         # One worker takes all of a notebook's cells, or all the tests that share its execution.
         lesson = re.search(r"\[(\d\d_[a-z_]+|lecture)", item.name)
         group = item.path.stem + (f"-{lesson[1]}" if lesson else "")
         item.add_marker(pytest.mark.xdist_group(group))
+
+
+def compare_as_run(item):
+    """Undo what `refresh` did to a cell's outputs, so that nbval can compare them."""
+    from honest_eval.publishing.folding import unfold
+    from honest_eval.publishing.refresh import WIDGET
+
+    item.cell.outputs = unfold(item.cell.outputs)
+    item.parent.skip_compare = (*{*item.parent.skip_compare, WIDGET},)

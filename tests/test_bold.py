@@ -1,9 +1,12 @@
 """Proof that the check of bold numbers can fail."""
 
+import re
+
 import pytest
 from nbformat import v4
 
-from tests import bold, course
+from honest_eval.publishing import bold
+from tests import course
 
 
 @pytest.mark.parametrize(
@@ -30,3 +33,23 @@ def test_a_changed_number_in_a_real_lesson_is_caught():
         cell.source = cell.source.replace("**0.053**", "**0.054**")
     (found,) = bold.mismatches(notebook)
     assert "0.054" in found
+
+
+@pytest.mark.parametrize("name", course.FULL_LESSONS)
+def test_any_two_neighbouring_results_that_change_places_are_caught(name):
+    notebook, swaps = course.stored(name), 0
+    for code, prose in zip(notebook.cells, notebook.cells[1:], strict=False):
+        if code.cell_type != "code" or prose.cell_type != "markdown":
+            continue
+        printed = bold.numbers(bold.text_output(code))
+        parts = re.split(r"(?<=\*\*)([-−]?[\d.,]+%?)(?=\*\*)", prose.source)
+        for k in range(1, len(parts) - 2, 2):
+            a, b = bold.numbers(f"{parts[k]} {parts[k + 2]}")
+            if any(bold.agrees(a, number) and bold.agrees(b, number) for number in printed):
+                continue  # one result, quoted twice
+            prose.source = "".join([*parts[:k], *parts[k : k + 3][::-1], *parts[k + 3 :]])
+            pair = v4.new_notebook(cells=[code, prose])
+            bold.pin(pair)  # a refresh must not make it right
+            assert list(bold.mismatches(pair)), prose.source
+            swaps += 1
+    assert swaps

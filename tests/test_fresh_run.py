@@ -3,7 +3,8 @@
 import pytest
 
 from helpers.exercises import Exercise
-from tests import bold, course
+from honest_eval.publishing import bold
+from tests import course
 
 pytestmark = pytest.mark.parametrize("name", course.NOTEBOOKS)
 

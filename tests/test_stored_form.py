@@ -8,8 +8,9 @@ import pytest
 from helpers import release
 from helpers.exercises import Exercise
 from helpers.questions import Question
-from honest_eval.publishing import refresh
-from tests import bold, course
+from honest_eval.publishing import bold, refresh
+from honest_eval.publishing.folding import unfold
+from tests import course
 
 
 @pytest.mark.parametrize("name", course.NOTEBOOKS)
@@ -31,7 +32,7 @@ def test_is_stored_as_refresh_leaves_it(name):
 
 @pytest.mark.parametrize("name", course.NOTEBOOKS)
 def test_every_picture_has_alt_text(name):
-    outputs = [output for cell in course.stored(name).cells for output in cell.get("outputs", [])]
+    outputs = [out for cell in course.stored(name).cells for out in unfold(cell.get("outputs", []))]
     pictures = [output for output in outputs if "image/png" in output.get("data", {})]
     assert pictures
     assert all(len(picture.metadata["image/png"]["alt"]) > 30 for picture in pictures)
@@ -55,7 +56,5 @@ def test_has_the_parts_of_a_lesson(name):
     assert len(exercises) >= 2
     assert all(f".{question}.ask()" in source for question in questions)
     assert all(f".{exercise}.check(" in source for exercise in exercises)
-    assert {"setup", "claim", "reveal", "nbval-check-output"} <= set().union(
-        *map(course.tags, cells)
-    )
+    assert {"setup", "claim", "reveal", "exercise"} <= set().union(*map(course.tags, cells))
     assert "## What to remember" in source and "Further reading" in source

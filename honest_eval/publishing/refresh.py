@@ -12,6 +12,8 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from helpers import release
+from honest_eval.publishing import bold
+from honest_eval.publishing.folding import fold, unfold
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -40,16 +42,16 @@ def tidy(notebook: NotebookNode) -> None:
     notebook.metadata.pop("jupytext", None)
     notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
     for cell in notebook.cells:
-        for volatile in ("execution", "lines_to_next_cell", "trusted"):
+        for volatile in ("execution", "lines_to_next_cell", "trusted", "collapsed"):
             cell.metadata.pop(volatile, None)
-        if "reveal" in cell.metadata.get("tags", []):
-            cell.metadata["collapsed"] = True
-            cell.metadata.setdefault("jupyter", {})["outputs_hidden"] = True
         for output in cell.get("outputs", []):
             data = output.get("data", {})
             data.pop(WIDGET, None)
             if "image/png" in data:
                 data["image/png"] = _with_palette(data["image/png"])
+        if "reveal" in cell.metadata.get("tags", []) and cell.outputs == unfold(cell.outputs):
+            cell.outputs = fold(cell.outputs)
+    bold.pin(notebook)
 
 
 def _with_palette(encoded: str) -> str:

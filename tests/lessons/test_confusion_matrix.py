@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from tests import bold, course
+from honest_eval.publishing import bold
+from tests import course
 
 LESSON = "06_confusion_matrix"
 

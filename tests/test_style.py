@@ -1,0 +1,54 @@
+"""Our style reaches our figures, and no others."""
+
+import subprocess
+import sys
+import threading
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from helpers import colours, controls, explore, panels, show
+from helpers.style import drawing
+from tests import course
+
+
+def test_importing_changes_no_setting():
+    script = (
+        "import matplotlib; before = matplotlib.rcParams.copy()\n"
+        "import helpers; assert dict.items(matplotlib.rcParams) == dict.items(before)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=course.ROOT)
+
+
+def test_two_figures_made_side_by_side_keep_their_own_styles():
+    figure, ours = panels()
+    theirs = Figure().subplots()
+    for ax in (ours, theirs):
+        ax.set(yscale="log", title="Title")
+        ax.plot([1, 100])
+    show(figure, "ours")
+    assert (ours.lines[0].get_linewidth(), theirs.lines[0].get_linewidth()) == (2.2, 1.5)
+    assert (ours.get_title("left"), theirs.get_title("center")) == ("Title", "Title")
+    assert [ax.get_xticklabels()[-1].get_size() for ax in (ours, theirs)] == [11, 10]
+    assert all(ax.get_yticklabels()[0].get_parse_math() for ax in (ours, theirs))
+
+
+def test_a_slider_frame_is_drawn_in_our_style():
+    (figure, ax), seen, cutoff = panels(), [], controls.cutoff()
+
+    def draw(cutoff):
+        seen.append(matplotlib.rcParams["text.color"])
+        return "From $5^ to $6^ is text, not a formula"
+
+    explore(figure, draw, alt="style", cutoff=cutoff)
+    cutoff.value = 0.6
+    assert seen == [colours.INK] * 2 and matplotlib.rcParams["text.color"] == "black"
+
+
+def test_show_waits_while_a_slider_draws():
+    showing = threading.Thread(target=show, args=(panels()[0], "waits"))
+    with drawing():
+        showing.start()
+        showing.join(0.5)
+        assert showing.is_alive()
+    showing.join()

@@ -1,13 +1,18 @@
 """Coding exercises: check, hint and solution. No outcome stops Run All."""
 
 import inspect
+import reprlib
+import textwrap
+import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from contextvars import ContextVar
+from copy import deepcopy
+from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 from IPython.display import Markdown, display
 
+from helpers.comparing import Comparison, fault
 from helpers.notes import note
 
 Answer = Callable[..., Any]
@@ -16,88 +21,157 @@ LEADS = {"untried": "Not tried yet.", "wrong": "Not yet.", "right": "Right."}
 
 
 class Wrong(Exception):
-    """Raised by a checker, with the likely mistake as its message."""
+    """Raised by a checker. Its message must be true of any attempt that gets there."""
 
 
 class _Untried(Exception):
     pass
 
 
+class _Settled(Wrong):
+    pass
+
+
+@dataclass
+class Trial:
+    """One attempt's run through a checker, which calls this in place of the attempt."""
+
+    attempt: Answer
+    comparisons: list[Comparison] = field(default_factory=list)
+    inputs: tuple[Any, ...] = ()  # of the latest call, as the attempt left them
+    result: Any = None  # of the latest call
+    error: BaseException | None = None  # the latest that the attempt raised
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        self.inputs = tuple(map(_copied, args))
+        named = {name: _copied(value) for name, value in kwargs.items()}
+        try:
+            self.result = self.attempt(*self.inputs, **named)
+        except (Exception, SystemExit) as error:
+            self.error = error
+            raise
+        if self.result is ...:
+            raise _Untried
+        if self.result is None:
+            raise Wrong("Your function gave `None`. Does every branch end in `return`?")
+        return self.result
+
+    def run(self, checker: Callable[[Answer], None]) -> None:
+        """Raise unless the checker is content, with the first fault that it met."""
+        token = _trial.set(self)
+        try:
+            checker(self)
+        except (_Untried, _Settled):
+            raise
+        except Exception as error:
+            # The checker went on past a wrong result, and may have taken it for right.
+            if error is not self.error and (earlier := fault(self.comparisons, complete=False)):
+                raise Wrong(earlier) from error
+            raise
+        finally:
+            _trial.reset(token)
+        if message := fault(self.comparisons):
+            raise Wrong(message)
+
+
+_trial: ContextVar[Trial] = ContextVar("trial")
+
+
 @dataclass(repr=False)
 class Exercise:
-    checker: Callable[[Answer], None]  # calls the answer on several inputs; raises Wrong
+    checker: Callable[[Answer], None]  # calls the answer on several inputs
     answer: Answer  # the worked solution, shown as source
     hints: list[str]
     takeaway: str  # said when the answer is right
     id: str = ""  # under which progress is kept; never changed or reused
+    passes: str = ""  # a sentence that gives each parameter's type
 
     def judge(self, attempt: Answer) -> tuple[str, str]:
         """The state (untried, wrong or right) and what to tell the student."""
         if not callable(attempt):
             return "wrong", "Pass the function itself to `check`, without brackets after its name."
-
-        def call(*args: Any, **kwargs: Any) -> Any:
-            result = attempt(*args, **kwargs)
-            if result is ...:
-                raise _Untried
-            if result is None:
-                raise Wrong("Your function gave `None`. Does every branch end in `return`?")
-            return result
-
+        trial = Trial(attempt)
         try:
-            self.checker(call)
+            trial.run(self.checker)
         except _Untried:
-            return "untried", "Replace the `...`, `return` your result, and run the cell again."
+            advice = "Replace the `...`, `return` your result, and run the cell again."
+            return "untried", f"{advice} {self.passes}".strip()
         except Wrong as mistake:
             return "wrong", str(mistake)
-        except Exception as error:
-            return "wrong", f"Trying your function raised `{type(error).__name__}`: {error}"
+        except (Exception, SystemExit) as error:
+            if error is trial.error:
+                return "wrong", f"{_described(error)} {self.passes}".strip()
+            return "wrong", (
+                f"Your function gave `{reprlib.repr(trial.result)}`, and checking that raised "
+                f"{_summary(error)} Read again what the exercise asks you to return."
+            )
         return "right", self.takeaway
 
     def check(self, attempt: Answer) -> None:
         """Try a function on several inputs and say how it did."""
         state, message = self.judge(attempt)
         if state != "right":
-            message += " Stuck? Change `.check(...)` to `.hint()` or `.solution()`."
+            message += " Stuck? Change `.check` to `.hint` or `.solution`."
         plain = f"{LEADS[state]} {message}"
         display({"text/html": note(state, LEADS[state], message), "text/plain": plain}, raw=True)
 
-    def hint(self) -> None:
-        """Show the first hint, with the later ones folded away."""
+    def hint(self, attempt: object = None) -> None:
+        """Show the first hint, with the later ones folded away. An attempt is ignored."""
         first, *later = self.hints
         folded = (f"<details><summary>Another hint</summary>\n\n{h}\n\n</details>" for h in later)
         display(Markdown("\n\n".join([f"**Hint.** {first}", *folded])))
 
-    def solution(self) -> None:
-        """Show one right answer."""
+    def solution(self, attempt: object = None) -> None:
+        """Show one right answer. An attempt is ignored."""
         display(Markdown(f"```python\n{inspect.getsource(self.answer)}```"))
 
 
 def expect(
     got: Any, wanted: Any, given: str, mistakes: Mapping[str, Any] | None = None, tol: float = 1e-6
 ) -> None:
-    """Raise Wrong unless `got` is close to `wanted`.
+    """Require that `got` is close to `wanted`. The verdict waits until the checker ends.
 
     `given` names the input. `mistakes` maps a message to the result that its mistake would give.
     """
-    if _close(got, wanted, tol):
-        return
-    for message, value in (mistakes or {}).items():
-        if _close(got, value, tol):
-            raise Wrong(message)
-    raise Wrong(f"For {given}, your function gave {_short(got)} instead of {_short(wanted)}.")
+    comparison = Comparison(
+        _copied(got), _copied(wanted), given, deepcopy(dict(mistakes or {})), tol
+    )
+    if trial := _trial.get(None):
+        trial.comparisons.append(comparison)
+    elif message := fault([comparison]):
+        raise Wrong(message)
 
 
-def _close(got: Any, wanted: Any, tol: float) -> bool:
+def settle() -> None:
+    """Give the verdict on every `expect` so far, before checks that suit only right results."""
+    if message := fault(_trial.get().comparisons):
+        raise _Settled(message)
+
+
+def latest_inputs() -> tuple[Any, ...]:
+    """The copies that the attempt was last called with, as it left them."""
+    return _trial.get().inputs
+
+
+def _copied(value: Any) -> Any:
     try:
-        ours, theirs = np.asarray(wanted, dtype=float), np.asarray(got, dtype=float)
-    except (TypeError, ValueError):
-        return False
-    return ours.shape == theirs.shape and np.allclose(theirs, ours, tol, tol, equal_nan=True)
+        return deepcopy(value)
+    except TypeError:  # such as a Python generator, which is made to be used up
+        return value
 
 
-def _short(value: Any) -> str:
-    try:
-        return np.array2string(np.asarray(value), precision=4, threshold=10, separator=", ")
-    except ValueError:  # a ragged result
-        return repr(value)
+def _described(error: BaseException) -> str:
+    """The error, at the last line that ran in the attempt's own cell."""
+    frames = list(traceback.extract_tb(error.__traceback__))
+    called = max(i for i, frame in enumerate(frames) if frame.filename == __file__)
+    frames = frames[called + 1 :]
+    if not frames:
+        return f"Calling your function raised {_summary(error)}"
+    own = [frame for frame in frames if frame.filename == frames[0].filename][-1]
+    text = f", `{own.line}`," if own.line else ""
+    return f"Line {own.lineno}{text} raised {_summary(error)}"
+
+
+def _summary(error: BaseException) -> str:
+    words = textwrap.shorten(str(error), 300, placeholder=" …").rstrip(".")
+    return f"`{type(error).__name__}`: {words}." if words else f"`{type(error).__name__}`."

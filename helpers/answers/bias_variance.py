@@ -129,9 +129,9 @@ def pooled_variance(curves: np.ndarray, k: int) -> float:
 
 def _check_pooling(answer: Answer) -> None:
     rng = np.random.default_rng(0)
-    for trials, k in ((12, 3), (20, 2), (30, 5)):
-        curves = np.linspace(-2, 2, 7) + rng.normal(size=(trials, 7))
-        pooled = curves.reshape(-1, k, 7).mean(axis=1)
+    for trials, k, doses in ((12, 3, 7), (20, 2, 9), (30, 5, 4)):
+        curves = np.linspace(-2, 2, doses) + rng.normal(size=(trials, doses))
+        pooled = curves.reshape(-1, k, doses).mean(axis=1)
         wanted = pooled_variance(curves, k)
         mistakes = {
             "That is the variance of the single curves. Average each group first.": pooled_variance(
@@ -156,7 +156,7 @@ def _check_pooling(answer: Answer) -> None:
                 curves, trials // k
             ),
             "Your groups are interleaved. Each should be `k` rows that follow one another.": (
-                curves.reshape(k, -1, 7).mean(axis=0).var(axis=0).mean()
+                curves.reshape(k, -1, doses).mean(axis=0).var(axis=0).mean()
             ),
         }
         expect(answer(curves, k), wanted, f"{trials} curves in groups of {k}", mistakes)
@@ -174,6 +174,7 @@ pooling = Exercise(
     "the curves has not moved, so the bias is the same. But it took the plots of five "
     "trials.",
     id="bias_variance.pooling",
+    passes="`curves` is a 2-D numpy array. `k` is a whole number.",
 )
 
 
@@ -184,8 +185,8 @@ def noise_floor(first: np.ndarray, second: np.ndarray) -> float:
 
 def _check_twins(answer: Answer) -> None:
     rng = np.random.default_rng(0)
-    for level in (0.6, 1.5, 3.0):
-        true = rng.normal(size=20_000)
+    for level, spread, pairs in ((0.6, 1, 20_000), (1.5, 2, 30_000), (3.0, 1.5, 25_000)):
+        true = rng.normal(8, spread, pairs)
         first, second = true + level * rng.normal(size=(2, len(true)))
         wanted = noise_floor(first, second)
         mistakes = {
@@ -210,4 +211,5 @@ twins = Exercise(
     ],
     "No model and no truth were needed. This is one reason why field trials repeat each treatment.",
     id="bias_variance.twins",
+    passes="`first` and `second` are numpy arrays of equal length.",
 )

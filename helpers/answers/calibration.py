@@ -134,9 +134,12 @@ def brier_skill(y: np.ndarray, p: np.ndarray) -> float:
 
 def _check_skill(answer: Answer) -> None:
     rng = np.random.default_rng(0)
-    risk = rng.beta(0.5, 2.5, 400)
-    y = (rng.random(400) < risk).astype(int)
-    for name, p in {"inflated probabilities": risk**0.3, "calibrated probabilities": risk}.items():
+    for name, plots, power in (
+        ("inflated probabilities", 400, 0.3),
+        ("calibrated probabilities", 60, 1),
+    ):
+        risk = rng.beta(0.5, 2.5, plots)
+        y, p = (rng.random(plots) < risk).astype(int), risk**power
         brier, lazy = np.mean((p - y) ** 2), y.var()
         mistakes = {
             "That is the ratio of the two scores. Subtract it from 1.": brier / lazy,
@@ -159,6 +162,7 @@ skill = Exercise(
     ],
     "This is R² for probabilities. Try it on `p_balanced`: below zero is worse than the constant.",
     id="calibration.skill",
+    passes="`y` and `p` are numpy arrays of equal length.",
 )
 
 
@@ -169,8 +173,8 @@ def correct_prior(p: np.ndarray, trained_at: float, prevalence: float) -> np.nda
 
 
 def _check_prior(answer: Answer) -> None:
-    p = np.array([0.02, 0.1, 0.35, 0.5, 0.7, 0.95])
     for trained_at, prevalence in ((0.35, 0.03), (0.5, 0.146), (0.1, 0.3)):
+        p = np.array([0.7, 0.02, trained_at, 0.2, 0.95, 0.55])
         wanted, ratio = correct_prior(p, trained_at, prevalence), prevalence / trained_at
         mistakes = {
             "That assumes a training share of one half. Divide by the odds of "
@@ -199,4 +203,5 @@ any_share = Exercise(
     ],
     "The same function moves a model to a season with more disease, or less.",
     id="calibration.any_share",
+    passes="`p` is a numpy array. `trained_at` and `prevalence` are numbers between 0 and 1.",
 )

@@ -1,5 +1,7 @@
 """Lesson 06: the confusion matrix, and what accuracy hides."""
 
+from itertools import permutations
+
 import numpy as np
 
 from helpers.exercises import Answer, Exercise, Wrong, expect
@@ -157,6 +159,7 @@ waste_heap = Exercise(
     ],
     "This is the negative predictive value: the precision of the answer “no”.",
     id="confusion_matrix.waste_heap",
+    passes="`matrix` is a 2-D numpy array of counts, 2 by 2.",
 )
 
 
@@ -169,17 +172,17 @@ def one_against_rest(matrix: np.ndarray, digit: int) -> tuple[int, int, int, int
 
 def _check_one_against_rest(answer: Answer) -> None:
     rng = np.random.default_rng(0)
-    for size, digit in ((3, 1), (10, 5), (4, 0)):
+    for size, digit in ((3, 1), (10, 5), (4, 0), (5, 4)):
         matrix = rng.integers(1, 30, (size, size)) + 100 * np.eye(size, dtype=int)
         tn, fp, fn, tp = wanted = one_against_rest(matrix, digit)
-        got = answer(matrix.copy(), digit)
+        got = answer(matrix, digit)
         if isinstance(got, dict):  # like the lesson's `four_cells`
             named = {str(name).upper(): count for name, count in got.items()}
             got = [named[name] for name in (CELLS if named.keys() == CELLS.keys() else named)]
         got = np.ravel(got)
         if len(got) != 4:
             raise Wrong("Return four counts, in the order TN, FP, FN, TP.")
-        mistakes = {
+        mistakes: dict[str, tuple[int, ...]] = {
             "False alarms and misses are swapped. A row is the truth, so the rest of the "
             "digit's row are its misses.": (tn, fn, fp, tp),
             "TN is more than the rest of the diagonal. A 3 taken for an 8 is still rightly "
@@ -194,8 +197,11 @@ def _check_one_against_rest(answer: Answer) -> None:
                 tp,
             ),
         }
-        if list(got) not in ([*wanted], [tn, fn, fp, tp]) and sorted(got) == sorted(wanted):
-            raise Wrong("The counts are right, and the order is TN, FP, FN, TP.")
+        counts = {"TN": tn, "FP": fp, "FN": fn, "TP": tp}
+        for names in permutations(counts):
+            if (names[0], names[3]) != ("TN", "TP"):  # those two orders are dealt with above
+                message = f"The counts are right, but come as {', '.join(names)}. "
+                mistakes[message + "Return TN, FP, FN, TP."] = tuple(counts[n] for n in names)
         expect(got, wanted, f"class {digit} of {size}", mistakes)
 
 
@@ -211,4 +217,6 @@ one_digit = Exercise(
     "Every class has its own four cells, and so its own precision and recall. scikit-learn's "
     "`classification_report` prints them all.",
     id="confusion_matrix.one_digit",
+    passes="`matrix` is a 2-D numpy array of counts, with a row for each true class. `digit` is "
+    "a whole number.",
 )

@@ -161,6 +161,7 @@ cutoff_instead = Exercise(
     ],
     "The decisions are the same either way. Correct the probabilities if anyone reads them.",
     id="drift.cutoff_instead",
+    passes="`cutoff`, `old` and `new` are numbers between 0 and 1.",
 )
 
 
@@ -170,32 +171,53 @@ def steady_rule(known: SimpleNamespace) -> bool:
 
 
 def _check_steady(answer: Answer) -> None:
-    # Audits as multiples of the claim, and what a wrong verdict on them suggests.
-    trials: list[tuple[list[float], str]] = [
-        ([1, 1, 1], "The audits match the claim, so there is no reason to retrain."),
-        ([2, 2, 2], "Three audits at twice the claim should trigger a retraining."),
-        ([1.2, 1.2, 1.2], "The mean must be more than a quarter above `known.claimed`."),
-        ([1.3, 1.3, 1.3], "Anything more than a quarter above `known.claimed` is enough."),
-        ([2, 2], "Wait until there are three audits."),
-        ([2], "Wait until there are three audits."),
-        ([0.9, 0.9, 1.5], "One high audit swayed you. Take the mean of the last three."),
-        ([1, 1, 1, 1, 1.4, 1.4, 1.4], "Old audits hide a recent rise. Use only the last three."),
-        ([1.6, 1.6, 1], "One low audit swayed you. Take the mean of the last three."),
-        ([1, 1, 2], "The last three average a third above the claim. Use their mean."),
-        ([2, 1, 1], "The last three average a third above the claim. Use their mean."),
-        ([3, 1, 1, 1], "An older audit swayed you. Use only the last three."),
-        ([], "With no audits yet, do not retrain."),
+    histories: list[list[float]] = [  # audits, as multiples of the claim
+        [1, 1, 1],
+        [2, 2, 2],
+        [1.24, 1.24, 1.24],
+        [1.25, 1.25, 1.25],
+        [1.26, 1.26, 1.26],
+        [0.5, 0.5, 0.5],
+        [2, 2],
+        [4],
+        [0.9, 0.9, 1.5],
+        [1, 1, 1, 1, 1.4, 1.4, 1.4],
+        [1.6, 1.6, 1],
+        [1, 1, 2],
+        [2, 1, 1],
+        [3, 1, 1, 1],
+        [1, 1, 1, 3],
+        [],
     ]
-    for claimed in (240, 900):
-        for multiples, mistake in trials:
-            audits = [claimed * multiple for multiple in multiples]
-            known = SimpleNamespace(season=9, input_alarm=False, claimed=claimed, audits=audits)
+    for claimed, season, input_alarm in ((240, 9, False), (900, 14, True)):
+        for multiples in histories:
+            audits = [float(round(claimed * multiple)) for multiple in multiples]
+            known = SimpleNamespace(
+                season=season, input_alarm=input_alarm, claimed=claimed, audits=audits
+            )
             verdict = answer(known)
             if not isinstance(verdict, bool | np.bool_):
-                raise Wrong("Return a single True or False.")
-            if verdict != steady_rule(known):
-                shown = [round(audit) for audit in audits]
-                raise Wrong(f"{mistake} (The claim was {claimed}, and the audits {shown}.)")
+                raise Wrong(f"Return a single True or False. The audits were {audits}.")
+            enough, limit = len(audits) >= 3, 1.25 * claimed
+            recent = audits[-3:] or [0.0]
+            mean = np.mean(recent)
+            mistakes = {
+                "Wait until there are three audits.": mean > limit,
+                "That looks at the last audit alone. Take the mean of the last three.": enough
+                and recent[-1] > limit,
+                "That averages all the audits. Use only the last three.": enough
+                and np.mean(audits) > limit,
+                "That averages the first three audits. The newest come last.": enough
+                and np.mean(audits[:3]) > limit,
+                "That retrains when the mean is above the claim at all. It must be more than a "
+                "quarter above.": enough and mean > claimed,
+                "Exactly a quarter above is not more than a quarter: use `>`.": enough
+                and mean >= limit,
+            }
+            given = f"a claim of {claimed} and the audits {[round(audit) for audit in audits]}"
+            if enough:
+                given += f", whose last three average {mean / claimed:.2f} times the claim"
+            expect(verdict, steady_rule(known), given, mistakes)
 
 
 steady = Exercise(
@@ -209,4 +231,6 @@ steady = Exercise(
     "Averaging sees smaller changes, and sees sudden ones later. Enter it in the game with "
     "`play(seasons, steady_rule, audit=200)`.",
     id="drift.steady",
+    passes="`known` is an object like the one in the game: `known.claimed` is a number, and "
+    "`known.audits` is a list, which may be empty.",
 )

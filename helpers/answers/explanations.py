@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from helpers.exercises import Answer, Exercise, Wrong, expect
+from helpers.exercises import Answer, Exercise, Wrong, expect, latest_inputs, settle
 from helpers.questions import Option, Question
 
 ticket_rank = Question(
@@ -148,14 +148,16 @@ def _check_together(answer: Answer) -> None:
         return X[["a", "b", "c"]].to_numpy() @ [1.0, 2.0, -1.0]
 
     rng = np.random.default_rng(0)
-    for columns in (["a", "b"], ["b", "c"], ["c"]):
+    changed = False
+    # In the last table the model has the wrong sign for c, so shuffling it lowers the error.
+    for columns, missed in ((["a", "b"], 0), (["c", "a"], 0), (["b"], 0), (["c"], 2)):
         X = pd.DataFrame(rng.normal(size=(60, 1)) + rng.normal(0, 0.4, (60, 3)), columns=[*"abc"])
-        y, order = pd.Series(predict(X) + rng.normal(size=60)), rng.permutation(60)
+        y, order = predict(X) + missed * X.c + rng.normal(size=60), rng.permutation(60)
         wanted = joint_importance(predict, X, y, columns, order)
         singly = sum(joint_importance(predict, X, y, [name], order) for name in columns)
         mistakes = {
-            "The error did not move. pandas lines rows up by their index, which undoes a shuffle: "
-            "assign a numpy array. And measure the first error on the unshuffled table.": 0,
+            "The error did not move. Did you assign a numpy array? pandas lines rows up by their "
+            "index, which undoes a shuffle. Is the first error that of the unshuffled table?": 0,
             "That is the error after shuffling. Subtract the error before.": wanted
             + np.mean((predict(X) - y) ** 2),
             "The sign is backwards: return the error after, minus the error before.": -wanted,
@@ -167,10 +169,11 @@ def _check_together(answer: Answer) -> None:
                 joint_importance(predict, X, y, columns, np.argsort(order))
             ),
         }
-        given = X.copy()
-        expect(answer(predict, given, y, columns, order), wanted, f"columns {columns}", mistakes)
-        if not given.equals(X):
-            raise Wrong("The number is right, but the caller's `X` is now shuffled. Use a copy.")
+        expect(answer(predict, X, y, columns, order), wanted, f"columns {columns}", mistakes)
+        changed |= not latest_inputs()[1].equals(X)
+    settle()
+    if changed:
+        raise Wrong("The number is right, but the caller's `X` has changed. Use a copy.")
 
 
 together = Exercise(
@@ -183,6 +186,9 @@ together = Exercise(
     "The twins stay in step, so the model meets no impossible pair, and neither twin can cover "
     "for the other.",
     id="explanations.together",
+    passes="`predict` is a function. `X` is a DataFrame and `y` is a Series, both with rows "
+    "numbered from 0. `columns` is a list of names. `order` is a numpy array of "
+    "positions.",
 )
 
 
@@ -193,10 +199,10 @@ def linear_shapley(weights: np.ndarray, plot: np.ndarray, background: np.ndarray
 
 def _check_linear(answer: Answer) -> None:
     rng = np.random.default_rng(0)
-    for features in (3, 5):
+    for features, rows in ((3, 40), (5, 25)):
         weights = rng.uniform(0.5, 2, features) * (-1) ** np.arange(features)
-        background = rng.exponential(np.arange(1, features + 1), (40, features))
-        plot = background.mean(axis=0) + rng.uniform(1, 2, features)
+        background = rng.exponential(np.arange(1, features + 1), (rows, features))
+        plot = background.mean(axis=0) + rng.uniform(1, 2, features) * [1, 1, -1, -1, 1][:features]
         wanted = linear_shapley(weights, plot, background)
         mistakes = {
             "That compares the plot with one whose features are all zero. Compare it with the "
@@ -228,4 +234,5 @@ linear = Exercise(
     "So a feature with a large weight gets nothing on a plot where its value is average. A Shapley "
     "value says what is unusual here, not what would be worth changing.",
     id="explanations.linear",
+    passes="`weights` and `plot` are 1-D numpy arrays. `background` is a 2-D numpy array.",
 )

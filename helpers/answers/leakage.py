@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpers.exercises import Answer, Exercise, Wrong, expect
+from helpers.exercises import Answer, Exercise, Wrong, expect, settle
 from helpers.questions import Option, Question
 
 new_fields = Question(
@@ -123,9 +123,11 @@ def track_record(yields: np.ndarray) -> np.ndarray:
 
 
 def _check_record(answer: Answer) -> None:
-    for values in ([8.0, 10.0, 6.0, 12.0], [5.0, 9.0, 4.0, 7.0, 11.0, 6.5], [7.0, 3.0]):
+    long_record = [5.0, 9.0, 4.0, 7.0, 11.0, 6.5, 8.0, 3.5, 10.0, 7.0, 9.5, 6.0, 8.5]
+    first_seasons = []
+    for values in ([8.0, 10.0, 3.0, 12.0], long_record, [7.0, 3.0]):
         yields, n = np.array(values), len(values)
-        wanted, got = track_record(yields), answer(yields.copy())
+        wanted, got = track_record(yields), answer(yields)
         if np.shape(got) != (n,):
             raise Wrong("Return one value for each season, with `np.nan` for the first.")
         so_far, others = yields.cumsum() / np.arange(1, n + 1), (yields.sum() - yields) / (n - 1)
@@ -140,10 +142,13 @@ def _check_record(answer: Answer) -> None:
             ],
         }
         # The first season is judged apart, so that it cannot hide the mistake in the others.
-        later = {message: value[1:] for message, value in mistakes.items()}
-        expect(np.asarray(got)[1:], wanted[1:], f"the later seasons of {values}", later)
-        if not np.isnan(np.asarray(got, dtype=float)[0]):
-            raise Wrong("The first season has no past. Give it `np.nan`.")
+        first, *rest = np.asarray(got, dtype=float)
+        first_seasons.append(first)
+        later = {message: np.r_[np.nan, value[1:]] for message, value in mistakes.items()}
+        expect([np.nan, *rest], wanted, f"the yields {values}", later)
+    settle()
+    if not np.isnan(first_seasons).all():
+        raise Wrong("The first season has no past. Give it `np.nan`.")
 
 
 record = Exercise(
@@ -156,6 +161,7 @@ record = Exercise(
     ],
     "A feature may be built from the target, if it uses only values known at the time.",
     id="leakage.record",
+    passes="`yields` is a numpy array of numbers.",
 )
 
 
@@ -200,4 +206,5 @@ hunt = Exercise(
     ],
     "None of the four would have raised an error. You found them by asking how the model is used.",
     id="leakage.hunt",
+    passes="Your function takes no arguments.",
 )

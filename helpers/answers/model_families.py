@@ -95,7 +95,7 @@ next_week = Question(
 
 
 def decide(low: float, high: float, worth: float) -> str:
-    if low > worth:  # even the gloomy end pays
+    if low >= worth:  # even the gloomy end pays
         return "climb"
     if high < worth:  # even the hopeful end does not
         return "stay"
@@ -106,12 +106,20 @@ def _check_decision(answer: Answer) -> None:
     cases = [
         (0.08, 0.2, 0.05, "Even the low end is worth having."),
         (-0.3, -0.1, 0.05, "A negative gain means that the challenger is worse."),
-        (0.01, 0.03, 0.05, "This gain is real but too small to pay: compare with `worth`."),
+        (0.01, 0.03, 0.05, "This gain is real but too small to pay."),
         (-0.02, 0.02, 0.05, "Zero is inside, yet even the high end would not pay."),
-        (0.02, 0.2, 0.05, "The interval reaches both sides of `worth`: use its ends."),
-        (-0.2, 0.1, 0.05, "The interval reaches both sides of `worth`: use its ends."),
+        (0.02, 0.2, 0.05, "The interval reaches both sides of `worth`."),
+        (-0.2, 0.1, 0.05, "The interval reaches both sides of `worth`."),
         (3.0, 9.0, 2.0, "Even the low end is worth having."),
-        (3.0, 9.0, 10.0, "Use the `worth` that you are given."),
+        (3.0, 9.0, 10.0, "Even the high end is below this `worth`."),
+        (3.0, 9.0, 8.0, "The interval reaches both sides of `worth`."),
+        (2.0, 9.0, 2.0, "A gain equal to `worth` pays, so all of this interval pays."),
+        (
+            1.0,
+            2.0,
+            2.0,
+            "A gain equal to `worth` pays, so the high end pays and the rest does not.",
+        ),
     ]
     for low, high, worth, reason in cases:
         got, wanted = answer(low, high, worth), decide(low, high, worth)
@@ -126,10 +134,11 @@ decision = Exercise(
     decide,
     [
         "Draw the interval on a line, and mark `worth`. It can lie in three places.",
-        "Ask whether even `low` is above `worth`, and then whether even `high` is below it.",
+        "Ask whether even `low` reaches `worth`, and then whether even `high` is below it.",
     ],
     "A narrow interval around zero is an answer: whatever the gain is, it is too small to matter.",
     id="model_families.decision",
+    passes="`low`, `high` and `worth` are numbers.",
 )
 
 
@@ -140,9 +149,9 @@ def capped_heat_sum(celsius: np.ndarray, base: float, cap: float) -> np.ndarray:
 def _check_heat(answer: Answer) -> None:
     rng = np.random.default_rng(0)
     for shape, base, cap in (((3, 12), 10, 30), ((5, 20), 5, 25)):
-        celsius = rng.uniform(-2, 46, shape).round()
+        celsius = rng.uniform(-2, 46, shape).round(1)
         wanted, warmth = capped_heat_sum(celsius, base, cap), celsius - base
-        got = answer(celsius.copy(), base, cap)
+        got = answer(celsius, base, cap)
         if np.shape(got) != wanted.shape:
             raise Wrong("Return one sum for each field: add along the days, with `axis=1`.")
         mistakes = {
@@ -172,4 +181,5 @@ heat = Exercise(
     ],
     "Two bends that a straight line cannot draw are now built into one column.",
     id="model_families.heat",
+    passes="`celsius` is a 2-D numpy array. `base` and `cap` are numbers.",
 )

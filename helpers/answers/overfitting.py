@@ -133,9 +133,9 @@ def r_squared(y: np.ndarray, predicted: np.ndarray) -> float:
 
 def _check_r_squared(answer: Answer) -> None:
     rng = np.random.default_rng(0)
-    for offset, name in ((0.3, "a good model"), (5, "a model that is far too high")):
-        y = rng.normal(8, 2, 30)
-        predicted = 0.8 * y + 1.6 + offset + rng.normal(0, 0.5, 30)
+    for n, offset, name in ((30, 0.3, "a good model"), (45, 5, "a model that is far too high")):
+        y = rng.normal(8, 2, n)
+        predicted = 0.8 * y + 1.6 + offset + rng.normal(0, 0.5, n)
         wanted, error = r_squared(y, predicted), y - predicted
         mistakes = {
             "That is the share of the error that is left. Subtract it from 1.": 1 - wanted,
@@ -152,7 +152,7 @@ def _check_r_squared(answer: Answer) -> None:
             "everywhere. Square the errors as they are.": 1 - error.var() / y.var(),
             "Divide both sums of squares by the same number: one of yours uses n - 1.": 1
             - np.mean(error**2) / y.var(ddof=1),
-            "Do not stop at zero: R² is negative for a model worse than the mean.": 0,
+            "Do not stop at zero: R² is negative for a model worse than the mean.": max(0, wanted),
         }
         expect(answer(y, predicted), wanted, name, mistakes)
 
@@ -166,6 +166,7 @@ score = Exercise(
     ],
     "One of the models tried was worse than the mean, and your function rightly went below zero.",
     id="overfitting.score",
+    passes="`y` and `predicted` are numpy arrays of equal length.",
 )
 
 
@@ -183,8 +184,13 @@ def _check_diagnose(answer: Answer) -> None:
         (0.0, 0.6, 0.7, "A gap alone is no fault: its test error meets the goal."),
         (0.66, 0.74, 0.7, "The gap is small, but it is what makes the model miss the goal."),
         (20, 45, 10, "There is a gap, but closing it would still leave the goal out of reach."),
-        (0.8, 0.6, 0.7, "Look at the test error first: it meets the goal."),
+        (0.8, 0.6, 0.7, "Its test error meets the goal, whatever its training error is."),
         (0.5, 0.7, 0.7, "A test error equal to the goal meets it."),
+        (0.7, 0.9, 0.7, "A training error equal to the goal meets it. Its test error does not."),
+        (0.9, 0.8, 0.7, "It misses the goal even on the rows that it has seen."),
+        (0.71, 2.0, 0.7, "The gap is large, but even its training error misses the goal."),
+        (4, 12, 10, "It meets the goal on its own rows, and misses it on new ones."),
+        (6, 9, 10, "Its test error meets the goal."),
     ]
     for training, test, goal, reason in patients:
         got = answer(training, test, goal)
@@ -206,4 +212,5 @@ diagnosis = Exercise(
     ],
     "A model can have both faults. If even its training error misses the goal, mend that first.",
     id="overfitting.diagnosis",
+    passes="`training_error`, `test_error` and `good_enough` are numbers.",
 )

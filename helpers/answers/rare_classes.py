@@ -1,8 +1,10 @@
 """Lesson 07: rare classes, ROC and precision-recall curves."""
 
+import math
+
 import numpy as np
 
-from helpers.exercises import Answer, Exercise, expect
+from helpers.exercises import Answer, Exercise, expect, settle
 from helpers.questions import Option, Question
 
 quiet_season = Question(
@@ -163,6 +165,7 @@ new_season = Exercise(
     "Try `expected_precision(0.99, 0.99, 0.001)`: a test that is right 99 times in 100 on either "
     "class, and whose alarms are still mostly false.",
     id="rare_classes.new_season",
+    passes="`sensitivity`, `specificity` and `prevalence` are numbers between 0 and 1.",
 )
 
 
@@ -172,28 +175,42 @@ def visits_needed(y: np.ndarray, p: np.ndarray, share: float) -> int:
 
 
 def _check_visits(answer: Answer) -> None:
-    # Eight cases at known places in the ranking, handed over in shuffled order.
-    places = np.array([2, 6, 9, 12, 17, 23, 31, 40])
-    order = np.arange(50) * 37 % 50
-    y, p = np.isin(order + 1, places).astype(int), 0.99 - order / 51
-    for share, cases in ((0.5, 4), (0.8, 7), (0.25, 2), (1.0, 8)):
-        wanted = places[cases - 1]
-        mistakes = {
-            "One short. Positions count from 0 and visits from 1.": wanted - 1,
-            "The scout began with the least suspect plot. Sort from the highest `p` "
-            "down.": visits_needed(y, -p, share),
-            "The scout took the plots as they came. Sort them by `p` first.": np.flatnonzero(y)[
-                cases - 1
-            ]
-            + 1,
-            "One case too many. Reaching the share exactly is enough: use `>=`.": places[
-                min(cases, 7)
-            ],
-            "That stops one case short of the share. Round the cases up.": places[cases - 2],
-            "That is the number of cases to find. Count the healthy plots on the way too.": cases,
-            "That is a share of the plots. The scout needs a share of the cases.": share * len(y),
-        }
-        expect(answer(y.copy(), p.copy(), share), wanted, f"a share of {share}", mistakes)
+    # Cases at known places in the ranking, handed over in shuffled order.
+    for plots, places in (
+        (50, [2, 6, 9, 12, 17, 23, 31, 40]),
+        (80, [1, 3, 7, 8, 14, 19, 26, 33, 45, 52, 66, 80]),
+    ):
+        order = np.arange(plots) * 37 % plots
+        y, p = np.isin(order + 1, places).astype(int), 0.99 - order / (plots + 1)
+        for share in (0.5, 0.8, 0.25, 0.3, 0.05):
+            goal = share * len(places)
+            cases = math.ceil(goal)
+            wanted = places[cases - 1]
+            visits_to_find = [1, *places]  # a goal of no cases is met at the first visit
+            mistakes = {
+                "One short. Positions count from 0 and visits from 1.": wanted - 1,
+                "The scout began with the least suspect plot. Sort from the highest `p` "
+                "down.": visits_needed(y, -p, share),
+                "The scout took the plots as they came. Sort them by `p` first.": visits_needed(
+                    y, -np.arange(plots), share
+                ),
+                "One case too many. Reaching the share exactly is enough: use `>=`.": places[
+                    int(goal)
+                ],
+                "That rounds the cases down, and stops short of the share. Round them "
+                "up.": visits_to_find[int(goal)],
+                "That rounds to the nearest case, which can stop short of the share. Round "
+                "up.": visits_to_find[round(goal)],
+                "That is the number of cases to find. Count the healthy plots on the way "
+                "too.": cases,
+                "That is the goal, in cases. Count the visits it takes to find that many.": goal,
+                "That is a share of the plots. The scout needs a share of the cases.": share
+                * plots,
+            }
+            given = f"a share of {share} of {len(places)} cases"
+            expect(answer(y, p, share), wanted, given, mistakes)
+    settle()  # with `>` this last goal is never reached, and the error would hide the mistake
+    expect(answer(y, p, 1.0), places[-1], "a share of 1.0, with the last case on the last plot")
 
 
 scout = Exercise(
@@ -207,4 +224,5 @@ scout = Exercise(
     ],
     "Compare `visits_needed(y_dry, p_dry, 0.9)` with the same for `photo`, and then try 0.3.",
     id="rare_classes.scout",
+    passes="`y` and `p` are numpy arrays of equal length. `share` is a number between 0 and 1.",
 )

@@ -126,13 +126,14 @@ def choose_and_report(correct: np.ndarray, validation: np.ndarray) -> float:
 
 
 def _check_report(answer: Answer) -> None:
-    # Right answers of four candidates among 10 validation and 20 test plots. No two scores tie.
-    hits = np.array([[7, 11], [6, 19], [3, 20], [5, 8]])
+    # Five candidates' right answers among the validation and the test plots. Each way to choose,
+    # by the best or the worst on either set or on both, picks a candidate of its own.
+    hits = np.array([[8, 11], [7, 18], [3, 19], [5, 6], [2, 14]])
     rng = np.random.default_rng(0)
-    for shift in (1, 2, 0):
-        table = np.hstack([np.arange(10) < hits[:, :1], np.arange(20) < hits[:, 1:] - shift])
-        order = rng.permutation(30)
-        correct, validation = np.roll(table, shift, axis=0)[:, order], order < 10
+    for shift, held, tested in ((1, 10, 20), (4, 12, 23), (0, 25, 21)):
+        table = np.hstack([np.arange(held) < hits[:, :1], np.arange(tested) < hits[:, 1:]])
+        order = rng.permutation(held + tested)
+        correct, validation = np.roll(table, shift, axis=0)[:, order], order < held
         wanted = choose_and_report(correct, validation)
         on_validation, on_test = (correct[:, m].mean(axis=1) for m in (validation, ~validation))
         on_all = correct.mean(axis=1)
@@ -143,10 +144,17 @@ def _check_report(answer: Answer) -> None:
             "The winner is right, but its score includes the validation plots.": on_all[shift],
             "You chose on all the plots, test plots included.": on_test[on_all.argmax()],
             "That is the winner's position. Return its test accuracy.": shift,
-            "That is a count. Divide it by the number of test plots.": 20 * wanted,
+            "That is a count. Divide it by the number of test plots.": tested * wanted,
+            "That is the candidate with the lowest validation score. Choose the highest.": on_test[
+                on_validation.argmin()
+            ],
+            "The two sets are swapped. Choose where `validation` is `True`.": on_validation[
+                on_test.argmax()
+            ],
             "That is a percentage. Return a share between 0 and 1.": 100 * wanted,
         }
-        expect(answer(correct, validation), wanted, "four candidates on 30 plots", mistakes)
+        given = f"five candidates on {held} validation and {tested} test plots"
+        expect(answer(correct, validation), wanted, given, mistakes)
 
 
 report = Exercise(
@@ -158,6 +166,8 @@ report = Exercise(
     ],
     "Another candidate did better on the test plots, and you were right to resist it.",
     id="splitting.report",
+    passes="`correct` is a 2-D numpy array and `validation` is a 1-D numpy array. Both hold "
+    "`True` and `False`.",
 )
 
 
@@ -172,7 +182,7 @@ def _check_folds(answer: Answer) -> None:
     tables = [(np.arange(25) % 5 == 0, 5), (np.arange(23) > 15, 3), (rng.random(50) < 0.3, 4)]
     for diseased, k in tables:
         y = diseased.astype(int)
-        folds = np.asarray(answer(y.copy(), k))
+        folds = np.asarray(answer(y, k))
         if folds.shape != y.shape:
             raise Wrong("Return one fold number for each plot, in an array as long as `y`.")
         if set(folds.tolist()) != set(range(k)):
@@ -181,8 +191,8 @@ def _check_folds(answer: Answer) -> None:
             counts = np.bincount(folds[y == label].astype(int), minlength=k)
             if np.ptp(counts) > 1:
                 raise Wrong(
-                    f"Your folds hold {counts.tolist()} {name} plots. Deal out each class in "
-                    "turn, and keep the result in the order of `y`."
+                    f"Your folds hold {counts.tolist()} {name} plots, if your result is in the "
+                    "order of `y`. These counts should differ by one at most."
                 )
 
 
@@ -196,4 +206,5 @@ dealing = Exercise(
     ],
     "That is the idea of `StratifiedKFold`, which can also shuffle each class before it deals.",
     id="splitting.dealing",
+    passes="`y` is a numpy array of zeros and ones. `k` is a whole number.",
 )

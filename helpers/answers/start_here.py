@@ -40,13 +40,20 @@ def share_right(truth: np.ndarray, predicted: np.ndarray) -> float:
 
 
 def _check_share_right(answer: Answer) -> None:
-    for truth, predicted in (([0, 0, 1, 1], [0, 0, 1, 0]), ([1, 0, 0, 0, 0], [0, 1, 0, 0, 1])):
+    for truth, predicted in (
+        ([0, 0, 1, 1], [0, 0, 1, 0]),
+        ([1, 0, 0, 0, 0], [0, 1, 0, 0, 1]),
+        ([1, 1, 0, 1, 0, 1, 1], [1, 0, 0, 1, 1, 1, 1]),
+    ):
         share = share_right(np.array(truth), np.array(predicted))
         mistakes = {
             "That is the count. Divide it by the number of plots.": share * len(truth),
             "That is the share that is wrong. Count where the two agree.": 1 - share,
             "That is one answer for each plot. Take their mean.": np.equal(truth, predicted),
             "That is a percentage. Return a share between 0 and 1.": 100 * share,
+            "That counts only the places where both are 1. Two zeros agree too.": np.mean(
+                np.logical_and(truth, predicted)
+            ),
         }
         got = answer(np.array(truth), np.array(predicted))
         expect(got, share, f"{truth} and {predicted}", mistakes)
@@ -61,4 +68,5 @@ warm_up = Exercise(
     ],
     "That share is called accuracy. You will soon have reasons to distrust it.",
     id="start_here.warm_up",
+    passes="`truth` and `predicted` are numpy arrays of zeros and ones, of equal length.",
 )

@@ -1,5 +1,7 @@
 """Lesson 10: the threshold as an economic decision."""
 
+from functools import partial
+
 import numpy as np
 
 from helpers.exercises import Answer, Exercise, Wrong, expect
@@ -139,30 +141,53 @@ def cheapest_cutoff(
 
 
 def _check_search(answer: Answer) -> None:
-    # Probabilities lie on the candidates, so `>` and `>=` part ways. No two bills tie.
-    candidates = np.arange(1, 10) / 10
-    p = candidates.repeat(20)
-    cases = np.array([0, 1, 1, 3, 6, 9, 13, 18, 19])
-    y = (np.tile(np.arange(20), 9) < cases.repeat(20)).astype(int)
-    if np.array_equal(answer(y, p, 7.5, candidates), answer(y, p, 0.75, candidates)):
-        raise Wrong(
-            "Your answer is the same for very different prices. Does `cost_ratio` reach the bill?"
-        )
-    for ratio in (7.5, 3.25, 0.75):
-        bills = np.array([(20 - cases[i:]).sum() + ratio * cases[:i].sum() for i in range(9)])
-        best = candidates[bills.argmin()]
-        mistakes = {
-            "The prices are swapped: `cost_ratio` is the price of a miss, a diseased plot "
-            "with no alarm.": cheapest_cutoff(y, p, 1 / ratio, candidates),
-            "That is the dearest cutoff. Look for the smallest bill.": candidates[bills.argmax()],
-            "One step too low. A plot exactly at the cutoff raises an alarm: use `>=`.": best - 0.1,
-            "That is the formula's cutoff. These probabilities are not calibrated, so search "
-            "the candidates.": 1 / (1 + ratio),
-            "Return the cutoff, not its bill.": bills.min(),
-            "Return the cutoff itself, not its bill per 1,000 plots.": 1000 * bills.min() / len(y),
-            "That is the position of the best candidate. Return its value.": bills.argmin(),
-        }
-        expect(answer(y, p, ratio, candidates), best, f"a cost ratio of {ratio}", mistakes)
+    # Twenty plots at each probability, and how many of them are cases. Some lie on a candidate,
+    # so `>` and `>=` part ways. The second table has two valleys. No two bills tie for the lowest.
+    tenths = np.arange(1, 10) / 10
+    tables = [
+        (tenths, [0, 1, 1, 3, 6, 9, 13, 18, 19], tenths),
+        (
+            np.array([0.05, 0.08, 0.15, 0.25, 0.3, 0.45, 0.65, 0.85]),
+            [1, 3, 8, 0, 3, 4, 15, 17],
+            np.array([0.05, 0.15, 0.25, 0.45, 0.65, 0.85]),
+        ),
+    ]
+    ratios = (7.5, 3.25, 0.75, 2.1, 2.6, 25, 0.08)
+    for levels, cases, candidates in tables:
+        p, y = levels.repeat(20), (np.arange(20) < np.c_[cases]).ravel().astype(int)
+        alarms = p >= candidates[:, None]
+        false_alarms, misses = alarms @ (1 - y), ~alarms @ y
+        results = [answer(y, p, ratio, candidates) for ratio in ratios]
+        if all(np.array_equal(got, results[0]) for got in results):
+            raise Wrong(
+                f"Your answer is the same for every cost ratio from {min(ratios)} to "
+                f"{max(ratios)}. Does `cost_ratio` reach the bill, and the bill your answer?"
+            )
+        for ratio, got in zip(ratios, results, strict=True):
+            bills, priced_at = false_alarms + ratio * misses, partial(cheapest_cutoff, y, p)
+            mistakes = {
+                "The prices are swapped: `cost_ratio` is the price of a miss, a diseased plot "
+                "with no alarm.": priced_at(1 / ratio, candidates),
+                "That prices a miss at `1 + cost_ratio`. It costs `cost_ratio`, and a false "
+                "alarm costs 1.": priced_at(1 + ratio, candidates),
+                "That bills the two error rates, as if the classes were equally common. Bill the "
+                "counts.": priced_at(ratio * (1 - y.mean()) / y.mean(), candidates),
+                "That is the dearest cutoff. Look for the smallest bill.": candidates[
+                    bills.argmax()
+                ],
+                "A plot exactly at the cutoff raises an alarm: use `>=`.": cheapest_cutoff(
+                    y, p - 1e-9, ratio, candidates
+                ),
+                "That is the formula's cutoff. These probabilities are not calibrated, so search "
+                "the candidates.": 1 / (1 + ratio),
+                "Return the cutoff, not its bill.": bills.min(),
+                "Return the cutoff itself, not its bill per 1,000 plots.": 1000
+                * bills.min()
+                / len(y),
+                "That is the position of the best candidate. Return its value.": bills.argmin(),
+            }
+            given = f"a cost ratio of {ratio} and the candidates {candidates.tolist()}"
+            expect(got, candidates[bills.argmin()], given, mistakes)
 
 
 search = Exercise(
@@ -175,6 +200,7 @@ search = Exercise(
     ],
     "This search needs no calibration, only labelled plots that you will not report on.",
     id="threshold.search",
+    passes="`y`, `p` and `candidates` are numpy arrays. `cost_ratio` is a number.",
 )
 
 
@@ -185,8 +211,8 @@ def worth_spraying(p: np.ndarray, spray_price: float, loss: np.ndarray) -> np.nd
 
 def _check_plot_by_plot(answer: Answer) -> None:
     rng = np.random.default_rng(0)
-    for price in (5.0, 40.0):
-        p, loss = rng.random(200), price * rng.uniform(0.5, 8, 200)
+    for price, plots in ((5.0, 200), (40.0, 300)):
+        p, loss = rng.random(plots), price * np.exp(rng.uniform(-1, 4, plots))
         wanted, got = worth_spraying(p, price, loss), answer(p, price, loss)
         if np.shape(got) != wanted.shape:
             raise Wrong("Return one True or False for each plot, in an array as long as `p`.")
@@ -213,4 +239,5 @@ plot_by_plot = Exercise(
     ],
     "A plot worth less than the spray is never sprayed, however sure the model is.",
     id="threshold.plot_by_plot",
+    passes="`p` and `loss` are numpy arrays of equal length. `spray_price` is a number.",
 )

@@ -57,6 +57,7 @@ WRONG = {
         "one number": lambda curves, k: pool(curves, k).var(axis=0),
     },
     "twins": {
+        "noise level of 1.5": lambda first, second: first.var() - 1,
         "twice": lambda first, second: np.var(first - second),
         "half": lambda first, second: np.var([first, second], axis=0).mean(),
         "its square": lambda first, second: np.std(first - second) / np.sqrt(2),

@@ -54,6 +54,7 @@ def shuffle(aligned=False, subtract=True, copy=True):
 
 WRONG = {
     "together": {
+        "columns ['c']": lambda *given: abs(shuffle()(*given)),
         "by their index": shuffle(aligned=True),
         "Subtract": shuffle(subtract=False),
         "Use a copy": shuffle(copy=False),
@@ -65,6 +66,9 @@ WRONG = {
         ),
     },
     "linear": {
+        "position 2": lambda weights, plot, background: (
+            weights * abs(plot - background.mean(axis=0))
+        ),
         "all zero": lambda weights, plot, background: weights * plot,
         "total": lambda weights, plot, background: weights @ (plot - background.mean(axis=0)),
         "average over": lambda weights, plot, background: weights * (plot - background),

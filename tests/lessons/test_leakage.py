@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
@@ -46,6 +47,7 @@ CLAIMS = {
 
 WRONG = {
     "record": {
+        "position 6": lambda yields: pd.Series(yields).rolling(5, 1).mean().shift(),
         "own yield": lambda yields: yields.cumsum() / np.arange(1, len(yields) + 1),
         "all seasons": lambda yields: np.full(len(yields), yields.mean()),
         "later seasons are still": lambda yields: (yields.sum() - yields) / (len(yields) - 1),

@@ -40,6 +40,12 @@ CLAIMS = {
 
 WRONG = {
     "decision": {
+        "all of this interval": lambda low, high, worth: (
+            "climb" if low > worth else "stay" if high < worth else "cannot tell"
+        ),
+        "the high end pays": lambda low, high, worth: (
+            "climb" if low >= worth else "stay" if high <= worth else "cannot tell"
+        ),
         "too small to pay": lambda low, high, worth: (
             "climb" if low > 0 else "stay" if high < 0 else "cannot tell"
         ),

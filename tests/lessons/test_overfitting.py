@@ -57,6 +57,12 @@ WRONG = {
         "Do not stop at zero": lambda y, predicted: max(0, r2_score(y, predicted)),
     },
     "diagnosis": {
+        "A training error equal": lambda training, test, goal: (
+            "fine" if test <= goal else "underfits" if training >= goal else "overfits"
+        ),
+        "A test error equal": lambda training, test, goal: (
+            "fine" if test < goal else "underfits" if training > goal else "overfits"
+        ),
         "one of the words": lambda training, test, goal: "overfitting",
         "even on the rows": lambda training, test, goal: "overfits" if test > goal else "fine",
         "A gap alone": lambda training, test, goal: (

@@ -44,7 +44,9 @@ WRONG = {
         "least suspect": visits(order=np.argsort),
         "as they came": visits(order=lambda p: np.arange(len(p))),
         "`>=`": visits(enough=np.greater),
-        "number of cases": lambda y, p, share: share * y.sum(),
+        "number of cases": lambda y, p, share: np.ceil(share * y.sum()),
+        "the goal": lambda y, p, share: share * y.sum(),
+        "share of 0.5 of 8": lambda y, p, share: (p >= share).sum(),
         "share of the plots": lambda y, p, share: share * len(y),
     },
 }

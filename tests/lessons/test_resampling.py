@@ -60,6 +60,14 @@ def thin(count=lambda n, share: n * (1 - share) / share, replace=False, at_rando
     return attempt
 
 
+def thin_by(choose):
+    def attempt(y, share, rng):
+        n = round(y.sum() * (1 - share) / share)
+        return np.r_[np.flatnonzero(y), choose(np.flatnonzero(y == 0), n, rng)]
+
+    return attempt
+
+
 def resampled_first(sampler, model, X, y, folds):
     X, y = sampler.fit_resample(X, y)
     return precision_score(y, cross_val_predict(model, X, y, cv=folds))
@@ -67,14 +75,22 @@ def resampled_first(sampler, model, X, y, folds):
 
 WRONG = {
     "thin_out": {
+        "whatever `rng` is": thin_by(lambda others, n, rng: others[-n:]),
+        "the same non-cases": thin_by(lambda others, n, rng: rng.permutation(others[:n])),
+        "`rng` alone": thin_by(lambda others, n, rng: np.random.permutation(others)[:n]),
+        "never drawn": thin_by(lambda others, n, rng: rng.permutation(others[: n + 5])[:n]),
+        "share of non-cases": thin(count=lambda n, share: n * share / (1 - share)),
         "cases over non-cases": thin(count=lambda n, share: n / share),
-        "50% of your rows": thin(count=lambda n, share: n),
+        "one non-case for each": thin(count=lambda n, share: n),
         "twice": thin(replace=True),
         "at random": thin(at_random=False),
         "Keep them all": thin(skip=5),
         "positions": lambda y, share, rng: y[thin()(y, share, rng)],
     },
     "repair": {
+        "accuracy": lambda sampler, model, X, y, folds: cross_val_score(
+            make_pipeline(sampler, model), X, y, cv=folds
+        ).mean(),
         "before they are split": resampled_first,
         "plain model": lambda sampler, model, X, y, folds: precision_score(
             y, cross_val_predict(model, X, y, cv=folds)
@@ -119,3 +135,23 @@ def test_each_remedy_reaches_its_share_and_the_twin_undoes_it(remedy, share):
         reached = model[0].fit_resample(train, y)[1].mean()
     assert reached == pytest.approx(share, abs=0.001)
     assert lesson["twin"](np.array([0, share, 1]), share, 0.1) == pytest.approx([0, 0.1, 1])
+
+
+@pytest.mark.parametrize("rows", [lambda table, at: table[at], lambda table, at: table.iloc[at]])
+def test_a_loop_may_take_its_rows_from_arrays_or_from_tables(rows):
+    def attempt(sampler, model, X, y, folds):
+        alarm = np.zeros(len(y))
+        for train, test in folds.split(X, y):
+            model.fit(*sampler.fit_resample(rows(X, train), rows(y, train)))
+            alarm[test] = model.predict(rows(X, test))
+        return precision_score(y, alarm)
+
+    assert course.answers("08_resampling").repair.judge(attempt)[0] == "right"
+
+
+def test_a_slip_in_a_loop_over_arrays_is_not_retried_on_tables():
+    def attempt(sampler, model, X, y, folds):
+        train, _ = next(folds.split(X, y))
+        return model.fit(X[train], y[train]).predcit(X)
+
+    assert "predcit" in course.answers("08_resampling").repair.judge(attempt)[1].split("raised")[1]

@@ -48,6 +48,10 @@ CLAIMS = {
 
 WRONG = {
     "report": {
+        "lowest validation": lambda correct, mask: correct[
+            correct[:, mask].mean(axis=1).argmin(), ~mask
+        ].mean(),
+        "swapped": lambda correct, mask: quiz.choose_and_report(correct, ~mask),
         "validation score": lambda correct, mask: correct[:, mask].mean(axis=1).max(),
         "did the choosing": lambda correct, mask: correct[:, ~mask].mean(axis=1).max(),
         "includes the validation": lambda correct, mask: correct[

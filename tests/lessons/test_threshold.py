@@ -33,6 +33,11 @@ def search(alarm=np.greater_equal, swap=False, pick=np.argmin, give_bill=False):
 
 WRONG = {
     "search": {
+        "`1 + cost_ratio`": lambda y, p, ratio, candidates: search()(y, p, 1 + ratio, candidates),
+        "error rates": lambda y, p, ratio, candidates: min(
+            candidates, key=lambda c: np.mean(p[y == 0] >= c) + ratio * np.mean(p[y == 1] < c)
+        ),
+        "candidates [0.05": lambda y, p, ratio, candidates: search()(y, p, ratio, np.unique(p)),
         "prices are swapped": search(swap=True),
         "dearest": search(pick=np.argmax),
         "`>=`": search(alarm=np.greater),

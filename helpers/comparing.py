@@ -63,7 +63,8 @@ def _decimals(value: Any) -> int:
     numbers = _numbers(value)
     if numbers is not None:
         for places in range(UNROUNDED):
-            if np.allclose(numbers, numbers.round(places), 0, 1e-12, equal_nan=True):
+            # A float32 holds 0.747 to about seven digits.
+            if np.allclose(numbers, numbers.round(places), 1e-7, 1e-12, equal_nan=True):
                 return places
     return UNROUNDED
 

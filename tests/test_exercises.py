@@ -49,6 +49,7 @@ def verdict(results, wanted, mistakes=None):
     [
         ([0.5004, 0.7937], "Well done"),
         ([0.5, 0.794], "Well done"),
+        (np.float32([0.5, 0.794]), "Well done"),
         ([0.5, 0.7937], "gave 0.5 instead of 0.5004"),
         ([0.5, 0.79372109876543], "gave 0.5 instead of 0.5004"),
         ([0.5, 0.793], "gave 0.793 instead of 0.7937"),

@@ -17,11 +17,11 @@ dependencies:
   - nbformat>=5.10
   - nbclient>=0.10
   - filelock>=3.13
-  - charset-normalizer>=3.3
   - openpyxl>=3.1
   - pytest>=8
   - pytest-xdist>=3.5
   - nbval>=0.11
+  - hypothesis>=6.100
   - pip
   - pip:
-      - --editable .  # the course itself, and jupyterlab-deck for the lecture
+      - --editable .  # the course, jupyterlab-deck, and the table readers that conda-forge lacks or lags on

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 import ipywidgets as widgets
 from IPython.display import Markdown, display
 
+from helpers import progress
 from helpers.controls import show_controls
 from helpers.notes import note
 
@@ -34,14 +35,24 @@ class Question:
         display(Markdown(f"**{lead}.** {self.text}\n\n{listed}"))
 
         feedback = widgets.HTML()
+        earlier = progress.latest("questions", self.id).get("answer")
         buttons = []
         for letter, option in lettered:
             button = widgets.Button(description=letter, layout={"width": "64px"})
-            button.on_click(partial(_respond, feedback, option))
+            button.on_click(partial(self._respond, feedback, option))
             buttons.append(button)
+            if (option.id or letter) == earlier:
+                feedback.value = _verdict(letter, option)
         show_controls(widgets.VBox([widgets.HBox(buttons), feedback]))
 
+    def _respond(self, feedback: widgets.HTML, option: Option, button: widgets.Button) -> None:
+        letter = button.description
+        feedback.value = _verdict(letter, option)
+        answer = option.id or letter
+        if trouble := progress.record("questions", self.id, answer=answer, right=option.right):
+            feedback.value = _verdict(letter, option, trouble)
 
-def _respond(feedback: widgets.HTML, option: Option, button: widgets.Button) -> None:
+
+def _verdict(letter: str, option: Option, trouble: str = "") -> str:
     state, verdict = ("right", "Right.") if option.right else ("wrong", "Not quite.")
-    feedback.value = note(state, f"{button.description}: {verdict}", option.feedback)
+    return note(state, f"{letter}: {verdict}", option.feedback + trouble)

@@ -15,7 +15,7 @@ from tests import course
 def test_importing_changes_no_setting():
     script = (
         "import matplotlib; before = matplotlib.rcParams.copy()\n"
-        "import helpers; assert dict.items(matplotlib.rcParams) == dict.items(before)"
+        "from helpers import *; assert dict.items(matplotlib.rcParams) == dict.items(before)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, cwd=course.ROOT)
 
@@ -34,7 +34,7 @@ def test_two_figures_made_side_by_side_keep_their_own_styles():
 
 
 def test_a_slider_frame_is_drawn_in_our_style():
-    (figure, ax), seen, cutoff = panels(), [], controls.cutoff()
+    figure, seen, cutoff = panels()[0], [], controls.cutoff()
 
     def draw(cutoff):
         seen.append(matplotlib.rcParams["text.color"])

@@ -16,6 +16,7 @@ dependencies:
   - ipython>=8.18
   - nbformat>=5.10
   - nbclient>=0.10
+  - packaging>=23
   - filelock>=3.13
   - openpyxl>=3.1
   - pytest>=8

@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from types import CodeType
 from typing import NamedTuple
 
-from IPython.core.inputtransformer2 import TransformerManager
-
 ALWAYS_THERE = {*vars(builtins), "display", "get_ipython", "In", "Out", "_", "__annotations__"}
 
 
@@ -20,6 +18,8 @@ class Names(NamedTuple):
 
 def names(source: str) -> Names:
     """Raises SyntaxError for code that cannot run."""
+    from IPython.core.inputtransformer2 import TransformerManager  # slow to import
+
     python = TransformerManager().transform_cell(source)
     with warnings.catch_warnings(action="ignore"):
         code = compile(python, "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)

@@ -50,7 +50,7 @@ def lab(folder, settings=None):
         command = [
             sys.executable,
             "-m",
-            "honest_eval.workspace.command",
+            "honest_eval.workspace",
             str(folder),
             "--",
             f"--port={port}",

@@ -1,7 +1,9 @@
 """Re-execute lessons and store them in their committed form: `./run refresh [lesson ...]`."""
 
 import base64
+import hashlib
 import io
+import json
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +16,7 @@ from PIL import Image
 from helpers import release
 from honest_eval.publishing import bold
 from honest_eval.publishing.folding import fold, unfold
+from honest_eval.workspace.copies import KEY
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -52,6 +55,16 @@ def tidy(notebook: NotebookNode) -> None:
         if "reveal" in cell.metadata.get("tags", []) and cell.outputs == unfold(cell.outputs):
             cell.outputs = fold(cell.outputs)
     bold.pin(notebook)
+    _count_revision(notebook)
+
+
+def _count_revision(notebook: NotebookNode) -> None:
+    """Each change of the text gets a higher number, by which an update knows a newer copy."""
+    text = json.dumps([cell.source for cell in notebook.cells])
+    digest = hashlib.sha256(text.encode()).hexdigest()[:12]
+    known = notebook.metadata.get(KEY, {})
+    revision = known.get("revision", 0) + (known.get("text") != digest)
+    notebook.metadata[KEY] = {"revision": revision, "text": digest}
 
 
 def _with_palette(encoded: str) -> str:

@@ -1,49 +1,25 @@
-"""The `honest-eval` command: copy the lessons into a folder and open JupyterLab there."""
+"""The `honest-eval` command: make or update a student's copy, and open JupyterLab there."""
 
 import argparse
-import json
-import os
 import sys
 from pathlib import Path
-from tempfile import TemporaryFile
 
-from helpers import release
+from helpers.storage import PREVIOUS
+from honest_eval.workspace import hints, lab
+from honest_eval.workspace.updating import Outcome, is_a_release, update
 
-FIRST_LESSON = "00_start_here.ipynb"
-
-
-def copy_missing(folder: Path) -> list[str]:
-    """Copy the lessons that the folder lacks, and return their names."""
-    folder.mkdir(parents=True, exist_ok=True)
-    TemporaryFile(dir=folder).close()  # fail now, not when the student first saves
-    added = []
-    for lesson in release.notebooks():
-        copy = folder / lesson.name
-        try:
-            with copy.open("xb") as file:  # "x" never overwrites
-                file.write(lesson.read_bytes())
-        except FileExistsError:
-            continue
-        except BaseException:
-            copy.unlink(missing_ok=True)  # half a lesson would pass for the student's work
-            raise
-        added.append(lesson.name)
-    return added
-
-
-def differing(folder: Path) -> list[str]:
-    """The lessons whose text or code is not the release's. Running one does not change it."""
-    return [
-        path.name for path in release.notebooks() if _sources(folder / path.name) != _sources(path)
-    ]
-
-
-def _sources(path: Path) -> list[str] | None:
-    try:
-        cells = json.loads(path.read_bytes())["cells"]
-        return [source for cell in cells if (source := "".join(cell["source"]))]
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
+CHANGES = {
+    Outcome.ADDED: "added {}",
+    Outcome.REPLACED: "updated {}",
+    Outcome.CARRIED: "updated {} with your work in place",
+    Outcome.CARRIED_IN_PART: "updated {}, where “From your earlier copy” marks work with no place",
+}
+LEFT_ALONE = {
+    Outcome.OPEN: "open in a running Jupyter server. Shut that down, and start again to update",
+    Outcome.NEWER: "from a newer release than this one. Upgrade the course",
+    Outcome.DAMAGED: "not readable as a notebook. Rename it, and start again for a clean one",
+    Outcome.NOT_OURS: "a file of your own. Rename it, and start again to get the course's",
+}
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -51,34 +27,43 @@ def main(arguments: list[str] | None = None) -> None:
     end = arguments.index("--") if "--" in arguments else len(arguments)
     parser = argparse.ArgumentParser(
         prog="honest-eval",
-        description="Copy the lessons into a folder and open JupyterLab there. "
-        "A file that is there already is never overwritten.",
+        description="Copy the lessons into a folder, or bring that copy up to date, and open "
+        f"JupyterLab there. An update carries your work over, and keeps old files in {PREVIOUS}.",
         epilog="Arguments after -- go to JupyterLab.",
     )
     parser.add_argument(
         "folder", nargs="?", type=Path, default="honest-evaluation", help="default: %(default)s"
     )
-    parser.add_argument("--no-launch", action="store_true", help="only copy")
+    parser.add_argument("--no-launch", action="store_true", help="only copy or update")
     options = parser.parse_args(arguments[:end])
     folder = options.folder.expanduser()
 
+    if is_a_release(folder):
+        sys.exit(f"{folder} holds the course's own release. Name another folder for your copy.")
     try:
-        added = copy_missing(folder)
+        outcomes = update(folder)
     except OSError as error:
-        sys.exit(f"Cannot write the lessons to {folder}: {error.strerror}. Name another folder.")
-    if added:
-        print(f"Added {len(added)} of the {len(release.notebooks())} notebooks.")
-    print(f"The course is in {folder.resolve()}")
-    if changed := differing(folder):
-        print("These differ from this release, and were left as they are:", *changed, sep="\n  ")
-        print("For a clean copy of one, rename yours and run this command again.")
-
+        sys.exit(
+            f"Cannot write the lessons to {folder}: {error.strerror or error}. Nothing there is "
+            "lost. Mend that and start again, or name another folder."
+        )
+    print(*summary(folder, outcomes), sep="\n", flush=True)
     if not options.no_launch:
-        from jupyterlab.labapp import main as jupyterlab  # slow to import
-
-        os.chdir(folder)
-        jupyterlab([f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", *arguments[end + 1 :]])
+        lab.open_lab(folder, lab.where_stopped(folder), arguments[end + 1 :])
 
 
-if __name__ == "__main__":
-    main()
+def summary(folder: Path, outcomes: dict[Outcome, list[str]]) -> list[str]:
+    """One line for what changed, and one for each thing that the student must see to."""
+    changes = [text.format(_listed(outcomes[o])) for o, text in CHANGES.items() if o in outcomes]
+    line = f"Your lessons are in {folder.resolve()}: {'; '.join(changes) or 'nothing changed'}."
+    if outcomes.keys() & {Outcome.CARRIED, Outcome.CARRIED_IN_PART}:
+        line += f" The old files are in {PREVIOUS}."
+    lines = [line]
+    for outcome, why in LEFT_ALONE.items():
+        if outcome in outcomes:
+            lines.append(f"Left alone: {', '.join(outcomes[outcome])} ({why}).")
+    return lines + ([shadow] if (shadow := hints.shadowed(folder)) else [])
+
+
+def _listed(names: list[str]) -> str:
+    return f"{len(names)} notebooks" if len(names) > 5 else ", ".join(Path(n).stem for n in names)

@@ -1,53 +1,77 @@
-import errno
-import json
+"""`honest-eval` with the real lessons."""
 
+import hashlib
+import re
+import subprocess
+
+import nbformat
 import pytest
 
-from honest_eval.workspace import command as launcher
+from helpers import release
+from honest_eval.publishing import bold, refresh
+from honest_eval.workspace import command, copies
 from tests import course
 
 
-def copy(folder, capsys):
-    launcher.main([str(folder), "--no-launch"])
-    return capsys.readouterr().out
+@pytest.fixture
+def launch(capsys, monkeypatch, tmp_path):
+    monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path / "runtime"))
+
+    def launch(folder):
+        command.main([str(folder), "--no-launch"])
+        return capsys.readouterr().out
+
+    return launch
 
 
-def test_copies_every_notebook_and_nothing_else(tmp_path, capsys):
+def test_a_fresh_copy_has_the_text_no_outputs_and_pages_whose_links_work(tmp_path, launch):
     folder = tmp_path / "new" / "my lessons"
-    assert "differ" not in copy(folder, capsys)
-    assert sorted(path.stem for path in folder.iterdir()) == course.NOTEBOOKS
+    assert launch(folder).count("\n") == 1
+    for name in course.NOTEBOOKS:
+        copy = refresh.read(folder / f"{name}.ipynb")
+        assert copies.text(copy) == copies.text(course.stored(name))
+        assert not any(cell.get("outputs") or cell.get("execution_count") for cell in copy.cells)
+    for page in ("glossary.md", "course-progress.md"):
+        links = re.findall(r"\]\((?!https:)([^)#]+)", (folder / page).read_text("utf-8"))
+        assert links and all((folder / link).exists() for link in links)
 
 
-def test_second_run_restores_what_is_missing_and_keeps_what_was_changed(tmp_path, capsys):
-    copy(tmp_path, capsys)
-    deleted, edited, only_run, broken = sorted(tmp_path.iterdir())[:4]
-    deleted.unlink()
-    broken.write_text("{")
-    for path, change in ((edited, {"source": "my notes"}), (only_run, {"metadata": {"a": 1}})):
-        notebook = json.loads(path.read_bytes())
-        notebook["cells"][0] |= change
-        path.write_text(json.dumps(notebook))
-    kept = {path: path.read_bytes() for path in (edited, only_run, broken)}
-
-    said = copy(tmp_path, capsys)
-
-    assert deleted.exists() and "Added 1 of" in said
-    assert {path: path.read_bytes() for path in kept} == kept
-    assert [path.name in said for path in kept] == [True, False, True]
-    assert "clean copy" in said
+def test_the_release_is_refused_under_any_name(tmp_path, launch):
+    (tmp_path / "link").symlink_to(release.NOTEBOOKS)
+    for name in ("pyproject.toml", "helpers/explorer.py"):
+        (tmp_path / "clone" / name).parent.mkdir(exist_ok=True)
+        (tmp_path / "clone" / name).touch()
+    for folder in (release.ROOT, tmp_path / "link", tmp_path / "clone" / "notebooks"):
+        with pytest.raises(SystemExit, match="own release"):
+            launch(folder)
 
 
-def test_a_file_in_place_of_the_folder_is_named_and_kept(tmp_path):
+def test_a_file_in_place_of_the_folder_is_named_and_kept(tmp_path, launch):
     (tmp_path / "notes").write_text("mine")
     with pytest.raises(SystemExit, match="Cannot write the lessons to .*notes"):
-        launcher.main([str(tmp_path / "notes"), "--no-launch"])
+        launch(tmp_path / "notes")
     assert (tmp_path / "notes").read_text() == "mine"
 
 
-def test_an_unwritable_folder_gets_a_clear_error(tmp_path, monkeypatch):
-    def refuse(**_):  # permissions do not bind root, who may be running the tests
-        raise PermissionError(errno.EACCES, "Permission denied")
+def test_their_own_helpers_module_is_named_at_launch_and_in_the_lesson(tmp_path, launch):
+    (tmp_path / "helpers.py").write_text("mine = 1")
+    assert "Your own `helpers.py`" in launch(tmp_path)
+    cell = nbformat.v4.new_code_cell("from helpers import Farm")
+    cell.metadata.tags = ["raises-exception"]
+    refresh.execute(nbformat.v4.new_notebook(cells=[cell]), tmp_path)
+    assert "Your own `helpers.py`" in bold.text_output(cell)
 
-    monkeypatch.setattr(launcher, "TemporaryFile", refuse)
-    with pytest.raises(SystemExit, match="Permission denied. Name another folder"):
-        launcher.main([str(tmp_path), "--no-launch"])
+
+def test_git_ignores_the_copy_that_run_opens():
+    if not (course.ROOT / ".git").exists():
+        pytest.skip("not a clone")
+    subprocess.run(["git", "check-ignore", "-q", "my-lessons/a"], cwd=course.ROOT, check=True)
+
+
+def test_the_text_of_0_1_0_is_whole():
+    """That release made each cell's id from its source."""
+    assert len(copies.first_release()) == 15
+    for cells in copies.first_release().values():
+        for k, (id, _, source) in enumerate(cells):
+            identity = f"{[cell.source for cell in cells[:k]].count(source)} {source}"
+            assert hashlib.sha256(identity.encode()).hexdigest()[:8] == id

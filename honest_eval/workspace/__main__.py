@@ -1,0 +1,3 @@
+from honest_eval.workspace.command import main
+
+main()

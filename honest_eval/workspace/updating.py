@@ -1,0 +1,115 @@
+"""Bringing a student's folder up to this release."""
+
+from collections import defaultdict
+from enum import Enum, auto
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from helpers import overview, progress, release, storage
+from honest_eval.workspace import copies
+from honest_eval.workspace.assembling import assemble
+from honest_eval.workspace.carrying import LEAD, carry
+
+GLOSSARY = "glossary.md"
+
+
+class Outcome(Enum):
+    CURRENT = auto()
+    ADDED = auto()
+    REPLACED = auto()
+    CARRIED = auto()
+    CARRIED_IN_PART = auto()
+    OPEN = auto()
+    NEWER = auto()
+    DAMAGED = auto()
+    NOT_OURS = auto()
+
+
+def is_a_release(folder: Path) -> bool:
+    """This release or another clone, or their `notebooks`: students work in none of these."""
+    folder = folder.resolve()
+    root = folder.parent if folder.name == "notebooks" else folder
+    is_clone = (root / "helpers" / "explorer.py").exists() and (root / "pyproject.toml").exists()
+    return is_clone or root == release.ROOT or folder.is_relative_to(release.NOTEBOOKS)
+
+
+def update(folder: Path) -> dict[Outcome, list[str]]:
+    """The names of the files, by what became of them. Raises OSError if it cannot write."""
+    (folder / storage.PRIVATE).mkdir(parents=True, exist_ok=True)
+    outcomes = defaultdict(list)
+    with storage.lock(folder):
+        for lesson in release.notebooks():
+            outcomes[_update_lesson(folder, lesson)].append(lesson.name)
+        if Outcome.NEWER not in outcomes:
+            for name, text in _pages(folder).items():
+                if not storage.write_page(folder, name, text):
+                    outcomes[Outcome.NOT_OURS].append(name)
+    return dict(outcomes)
+
+
+def _update_lesson(folder: Path, lesson: Path) -> Outcome:
+    path, released = folder / lesson.name, copies.read(lesson)
+    if not path.exists():
+        _write(path, copies.fresh(released))
+        return Outcome.ADDED
+    try:
+        copy = copies.read(path)
+        outcome, notebook = _updated(path, copy, released)
+    except Exception:  # a damaged notebook fails in a different way in each of its parts
+        return Outcome.DAMAGED
+    if notebook is None:
+        return outcome
+
+    from honest_eval.workspace.servers import has_open  # slow to import, and seldom needed
+
+    if has_open(path):
+        return Outcome.OPEN
+    as_it_came = copies.text(copy) == copies.original(path.name, copy)
+    if not as_it_came or any(cell.get("outputs") for cell in copy.cells):
+        storage.keep_previous(folder, path.name)
+    _write(path, notebook)
+    return outcome
+
+
+def _updated(
+    path: Path, copy: NotebookNode, released: NotebookNode
+) -> tuple[Outcome, NotebookNode | None]:
+    original, text = copies.original(path.name, copy), copies.text(released)
+    if [cell[1:] for cell in original] == [cell[1:] for cell in text]:
+        return Outcome.CURRENT, None
+    if copies.is_newer(copy, released):
+        return Outcome.NEWER, None
+    ours = {part for cell in original + text for part in (cell.id, cell.source)}
+    if copies.KEY not in copy.metadata and not any({c.id, c.source} & ours for c in copy.cells):
+        return Outcome.NOT_OURS, None
+
+    stopped, notes = copies.stopped_at(copy, path), _notes(copy)
+    carried = carry(copy, original, copies.fresh(released))
+    notebook = assemble(carried, copy, text)
+    if stopped and stopped[1] in carried.places:
+        notebook.metadata[copies.KEY]["stopped"] = [stopped[0], carried.places[stopped[1]]]
+    if "kernelspec" in copy.metadata:
+        notebook.metadata.kernelspec = copy.metadata.kernelspec
+    if not carried.worked_in:
+        return Outcome.REPLACED, notebook
+    return Outcome.CARRIED_IN_PART if _notes(notebook) > notes else Outcome.CARRIED, notebook
+
+
+def _notes(notebook: NotebookNode) -> int:
+    return sum(cell.source.startswith(LEAD) for cell in notebook.cells)
+
+
+def _write(path: Path, notebook: NotebookNode) -> None:
+    text = nbformat.writes(notebook) + "\n"
+    storage.write(path.parent, path.name, text.encode(errors="backslashreplace"))
+
+
+def _pages(folder: Path) -> dict[str, str]:
+    glossary = (release.ROOT / "docs" / GLOSSARY).read_text("utf-8")
+    pages = {GLOSSARY: glossary.replace("](../notebooks/", "](")}
+    try:
+        return pages | {overview.PAGE: overview.page(progress.read(folder))}
+    except (ValueError, progress.NewerFormat):  # the next answer deals with it, or says why not
+        return pages

@@ -12,6 +12,7 @@ from typing import Any
 
 from IPython.display import Markdown, display
 
+from helpers import progress
 from helpers.comparing import Comparison, fault
 from helpers.notes import note
 
@@ -112,6 +113,8 @@ class Exercise:
         state, message = self.judge(attempt)
         if state != "right":
             message += " Stuck? Change `.check` to `.hint` or `.solution`."
+        if state != "untried":
+            message += progress.record("exercises", self.id, right=state == "right")
         plain = f"{LEADS[state]} {message}"
         display({"text/html": note(state, LEADS[state], message), "text/plain": plain}, raw=True)
 

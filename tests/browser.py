@@ -1,6 +1,5 @@
 """A real JupyterLab on loopback, driven by a real Chromium. Tests and the benchmark share it."""
 
-import json
 import os
 import secrets
 import shutil
@@ -30,35 +29,26 @@ LAB_OPTIONS = [
     "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 ]
-NO_NEWS = {"apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}}
 
 
 @contextmanager
-def lab(folder, settings=None):
-    """Start JupyterLab as `honest-eval` does, with throw-away settings; yield its address."""
+def lab(folder, command=None, env=None):
+    """Start JupyterLab as `honest-eval` does, with throw-away settings; yield its address.
+
+    `command` starts it some other way, and takes JupyterLab's options last.
+    """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     with TemporaryDirectory() as scratch:
         home, token = Path(scratch), secrets.token_hex(16)
-        for name, values in (NO_NEWS | (settings or {})).items():
-            file = home / "JUPYTERLAB_SETTINGS_DIR" / "@jupyterlab" / f"{name}.jupyterlab-settings"
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(json.dumps(values))
         private = "JUPYTER_CONFIG_DIR JUPYTER_DATA_DIR JUPYTERLAB_SETTINGS_DIR IPYTHONDIR"
-        env = {name: str(home / name) for name in [*private.split(), "JUPYTERLAB_WORKSPACES_DIR"]}
-        command = [
-            sys.executable,
-            "-m",
-            "honest_eval.workspace",
-            str(folder),
-            "--",
-            f"--port={port}",
-        ]
+        env = (env or os.environ) | {name: str(home / name) for name in private.split()}
+        command = command or [sys.executable, "-m", "honest_eval.workspace", folder, "--"]
         with (home / "log").open("w") as log:
             server = subprocess.Popen(
-                command + LAB_OPTIONS,
-                env=os.environ | env | {"JUPYTER_TOKEN": token},
+                [*command, f"--port={port}", *LAB_OPTIONS],
+                env=env | {"JUPYTER_TOKEN": token},
                 stdout=log,
                 stderr=log,
             )
@@ -72,7 +62,7 @@ def lab(folder, settings=None):
 
 
 def _listens(port, server):
-    for _ in range(480):
+    for _ in range(2400):
         with socket.socket() as client:
             if client.connect_ex(("127.0.0.1", port)) == 0:
                 return True

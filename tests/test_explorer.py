@@ -1,5 +1,7 @@
 """The explorer, and proof that the sweep of its controls can fail."""
 
+from types import SimpleNamespace
+
 import ipywidgets as widgets
 import numpy as np
 import pytest
@@ -83,3 +85,14 @@ def test_later_cells_do_not_reach_an_earlier_explorer():
 def test_the_cutoff_reaches_the_values_that_lessons_derive():
     cutoff = controls.cutoff()
     assert (cutoff.min, cutoff.step, cutoff.continuous_update) == (0, 0.01, True)
+
+
+def test_two_cells_with_the_same_alt_text_keep_an_explorer_each(monkeypatch):
+    def run_in(cell):
+        shell = SimpleNamespace(parent_header={"metadata": {"cellId": cell}})
+        monkeypatch.setattr("helpers.cells.get_ipython", lambda: shell)
+        explore(panels()[0], lambda cutoff: "", alt="twin", cutoff=(cutoff := controls.cutoff()))
+        return cutoff
+
+    first, second, first_again = map(run_in, ["first", "second", "first"])
+    assert [c.comm is not None for c in (first, second, first_again)] == [False, True, True]

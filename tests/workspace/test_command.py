@@ -53,7 +53,10 @@ def test_a_file_in_place_of_the_folder_is_named_and_kept(tmp_path, launch):
     assert (tmp_path / "notes").read_text() == "mine"
 
 
-def test_their_own_helpers_module_is_named_at_launch_and_in_the_lesson(tmp_path, launch):
+def test_their_own_helpers_module_is_named_at_launch_and_in_the_lesson(
+    tmp_path, launch, monkeypatch
+):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     (tmp_path / "helpers.py").write_text("mine = 1")
     assert "Your own `helpers.py`" in launch(tmp_path)
     cell = nbformat.v4.new_code_cell("from helpers import Farm")

@@ -1,0 +1,154 @@
+"""Questions, exercises, and what is remembered of them."""
+
+import errno
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import nbformat
+import pytest
+
+from helpers import overview, progress, questions, storage
+from helpers.answers import start_here as quiz
+from helpers.exercises import Exercise
+from helpers.questions import Question
+from honest_eval.publishing import refresh
+from tests import course
+
+QUESTION = quiz.which_to_trust
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    (tmp_path / storage.PRIVATE).mkdir()
+    monkeypatch.setattr(progress, "folder", tmp_path)
+    monkeypatch.setattr(progress, "_this_kernel", {})
+    return tmp_path
+
+
+@pytest.fixture
+def ask(monkeypatch):
+    """Returns the buttons and the feedback."""
+    boxes = []
+    monkeypatch.setattr(questions, "show_controls", boxes.append)
+
+    def ask(question):
+        question.ask()
+        row, feedback = boxes[-1].children
+        return row.children, feedback
+
+    return ask
+
+
+def each(kind, names=course.LESSONS):
+    return [item for name in names for item in course.members(course.answers(name), kind).values()]
+
+
+def test_every_option_gets_its_own_verdict_and_feedback(ask, monkeypatch):
+    monkeypatch.setattr(progress, "folder", None)
+    for question in each(Question, course.NOTEBOOKS):
+        buttons, feedback = ask(question)
+        assert feedback.value == ""
+        for letter, button, option in zip("ABCD", buttons, question.options, strict=False):
+            button.click()
+            lead = f"{letter}: Right." if option.right else f"{letter}: Not quite."
+            state = "right" if option.right else "wrong"
+            assert feedback.value == questions.note(state, lead, option.feedback)
+
+
+def test_ids_are_there_and_differ():
+    ids = [item.id for item in each(Question) + each(Exercise)]
+    assert all(ids) and len(set(ids)) == len(ids)
+    assert sorted(task.id for tasks in overview.outline().values() for task in tasks) == sorted(ids)
+    for question in each(Question):
+        assert len({option.id for option in question.options} - {""}) == len(question.options)
+
+
+def test_the_first_and_the_latest_answer_are_kept_and_outlast_a_rewrite(ask, folder):
+    buttons, _ = ask(QUESTION)
+    for k in (1, 0, 2):
+        buttons[k].click()
+    entry = json.loads((folder / progress.FILE).read_text())["questions"][QUESTION.id]
+    assert [(e["answer"], e["right"]) for e in entry.values()] == [("b", False), ("c", True)]
+    options = [replace(option, text="new") for option in QUESTION.options[::-1]]
+    assert "A: Right." in ask(replace(QUESTION, text="New words", options=options))[1].value
+
+
+def test_the_lecture_shows_no_answer_from_the_last_class(ask, folder):
+    question = each(Question, ["lecture"])[0]
+    ask(question)[0][0].click()
+    assert ask(question)[1].value == "" and not (folder / progress.FILE).exists()
+
+
+def test_an_untried_exercise_changes_nothing(folder):
+    for attempt in (lambda a, b: ..., lambda a, b: 0, quiz.share_right, lambda a, b: ...):
+        quiz.warm_up.check(attempt)
+    entry = progress.read(folder)["exercises"][quiz.warm_up.id]
+    assert (entry["first"]["right"], entry["latest"]["right"]) == (False, True)
+
+
+def test_the_page_says_what_is_done_and_what_is_next(ask, folder):
+    def page():
+        return (folder / overview.PAGE).read_text("utf-8")
+
+    ask(QUESTION)[0][0].click()
+    quiz.warm_up.check(lambda a, b: 0)
+    assert "(00_start_here.ipynb) | 1 of 1 | 0 | 0 of 1 | [the exercise" in page()
+    assert "**Next:** [00 Start here](00_start_here.ipynb): [the exercise" in page()
+    quiz.warm_up.check(quiz.share_right)
+    assert "| 1 of 1 | ✓ Done |" in page() and "**Next:** [01 Overfitting]" in page()
+    progress.record("questions", "threshold.cheapest_policy", answer="c", right=True)
+    assert "**Next:** [10 Threshold](10_threshold.ipynb): [the question" in page()
+
+
+def test_two_kernels_at_once_lose_no_answer(folder):
+    script = (
+        "import sys; from helpers import progress\n"
+        "for k in range(25): progress.record('exercises', f'{sys.argv[1]}{k}', right=True)"
+    )
+    kernels = [subprocess.Popen([sys.executable, "-c", script, n], cwd=folder) for n in "ab"]
+    assert [kernel.wait() for kernel in kernels] == [0, 0]
+    assert len(progress.read(folder)["exercises"]) == 50
+
+
+@pytest.mark.parametrize("content", ["{", "[]", '{"format":1,"questions":{"a":1},"exercises":{}}'])
+def test_a_damaged_file_is_kept_and_a_new_one_begun(ask, folder, content):
+    (folder / progress.FILE).write_text(content)
+    ask(QUESTION)[0][0].click()
+    assert list(progress.read(folder)["questions"]) == [QUESTION.id]
+    assert [path.read_text() for path in (folder / storage.PREVIOUS).iterdir()] == [content]
+
+
+def test_a_newer_format_is_left_alone(ask, folder):
+    (folder / progress.FILE).write_text('{"format": 2}')
+    buttons, feedback = ask(QUESTION)
+    buttons[0].click()
+    assert "newer release" in feedback.value
+    assert (folder / progress.FILE).read_text() == '{"format": 2}'
+
+
+def test_a_full_disk_is_named_and_the_answer_still_shown(ask, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    monkeypatch.setattr("os.fsync", full)
+    buttons, feedback = ask(QUESTION)
+    buttons[2].click()
+    assert "C: Right." in feedback.value and "No space left" in feedback.value
+    assert "C: Right." in ask(QUESTION)[1].value
+
+
+def test_refresh_neither_reads_nor_writes_progress(folder, monkeypatch):
+    source = (
+        "from helpers import progress\n"
+        "print(progress.latest('exercises', 'a'), progress.record('exercises', 'b', right=True))"
+    )
+    lesson = folder / "00_trial.ipynb"
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]), lesson)
+    progress.record("exercises", "a", right=True)
+    monkeypatch.setattr("helpers.release.NOTEBOOKS", folder)
+    monkeypatch.chdir(folder)
+    refresh.main(["00"])
+    assert refresh.read(lesson).cells[0].outputs[0].text.strip() == "{}"
+    assert list(progress.read(folder)["exercises"]) == ["a"]

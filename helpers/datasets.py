@@ -25,7 +25,7 @@ def soil_fields() -> pd.DataFrame:
 
 
 def landsat_cover() -> pd.DataFrame:
-    """6,435 satellite pixels of farmland; `part` is the authors' split."""
+    """6,435 satellite pixels of farmland; `row` and `column` say where each lies."""
     return pd.read_csv(path("landsat_cover.csv"))
 
 

@@ -7,10 +7,11 @@ import pandas as pd
 
 
 def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
-    """Read a CSV, TSV or xlsx file as people save them, or raise a ValueError that says why not.
+    """Read a text table or a workbook as people save them, or raise a ValueError that says why.
 
     The options are those of lesson 13 in lower case: `encoding`, `separator`, `decimal`,
-    `day_first`, `sheet`, `header_line`, `skip_lines`, `missing`, `text` and `exclude`.
+    `day_first`, `date_format`, `time`, `sheet`, `header_line`, `skip_lines`, `missing`, `text`
+    and `exclude`. The rows keep the order of the file.
     """
     from helpers.tables.reading import read  # here, so that other lessons need not load it
 

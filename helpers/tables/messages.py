@@ -11,6 +11,8 @@ import numpy as np
 class Problem(ValueError):
     """Something in the file or the settings that only the student can settle."""
 
+    names: list[str] | None = None  # the file's columns, if reading got as far as them
+
     def _render_traceback_(self) -> list[str]:
         """Jupyter shows these lines in place of a traceback."""
         return ["\x1b[1mThe run stopped here.\x1b[0m", *str(self).splitlines()]

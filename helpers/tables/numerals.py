@@ -3,22 +3,43 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
 from helpers.tables.messages import Problem
 
 MARKS = {".": "point", ",": "comma"}
 PATTERNS = {
-    mark: re.compile(
-        rf"[-+]?((\d+|[1-9]\d{{0,2}}([{other} '’]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)"
-        r"([eE][-+]?\d{1,3})?",
-        re.ASCII,
-    )
+    mark: rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
+    r"(?:[eE][-+]?\d{1,3})?"
     for mark, other in (".,", ",.")
 }
-EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a little over one, or over a thousand
+NUMBER = re.compile("|".join(PATTERNS.values()), re.ASCII)
+EITHER = r"[-+]?[1-9]\d{0,2}[%s]\d{3}$"  # 1,234: a little over one, or over a thousand
+BEYOND_LIMIT = re.compile(r"([<>≤≥])=? ?(\d*[.,]?\d+|LO[DQR]|M?DL)|B\.?DL?\.?", re.IGNORECASE)
 WITH_UNIT = re.compile(
     r"(-?)([$€£¥₹]|R\$)? ?([-+]?\d[\d.,' ]*?)( ?[%$€£]| ?°[CF]?| [^\d\s]{1,8}|[a-z/]{1,5})?"
 )
 LARGEST = 1e30  # forests compute in single precision
+
+
+class NoMark(Problem):
+    """A column does not show its decimal mark. The other columns may."""
+
+
+def plain(text: str) -> np.ndarray | None:
+    """The quick way, for lines that are all empty or bare numbers with the same mark."""
+    if not text.isascii() or text.encode().translate(None, b"0123456789.,+-eE\n"):
+        return None
+    try:
+        return np.array([cell or "nan" for cell in text.replace(",", ".").split("\n")], float)
+    except ValueError:
+        return None
+
+
+def parse(texts: Iterable[str], mark: str) -> np.ndarray:
+    fits = re.compile(PATTERNS[mark], re.ASCII).fullmatch
+    bare = str.maketrans(mark, ".", " '’" + ".,".replace(mark, ""))
+    return np.array([text.translate(bare) if fits(text) else "nan" for text in texts], float)
 
 
 def without_unit(texts: list[str]) -> tuple[list[str], str]:
@@ -33,34 +54,21 @@ def without_unit(texts: list[str]) -> tuple[list[str], str]:
     return bare, "".join(filter(None, unit)).strip()
 
 
-def parse(texts: Iterable[str], mark: str) -> list[float | None]:
-    fits = PATTERNS[mark].fullmatch
-    plain = str.maketrans(mark, ".", " '’" + ".,".replace(mark, ""))
-    values = (float(text.translate(plain)) if fits(text) else None for text in texts)
-    return [value if value is None or abs(value) < LARGEST else None for value in values]
-
-
-def is_number(text: str) -> bool:
-    return bool(PATTERNS["."].fullmatch(text) or PATTERNS[","].fullmatch(text))
-
-
-def proven_mark(texts: list[str]) -> str | None:
-    """The decimal mark of most values that can be read in only one way."""
-    proof = {
-        mark: sum(1 for t in texts if mark in t and fits.fullmatch(t) and not EITHER.fullmatch(t))
-        for mark, fits in PATTERNS.items()
+def proven_mark(text: str) -> str | None:
+    """The decimal mark of most of the lines that can be read in only one way."""
+    proofs = {
+        mark: re.compile(rf"(?m)\n(?!{EITHER % mark})(?=.*[{mark}]){pattern}$")
+        for mark, pattern in PATTERNS.items()
     }
-    return max(proof, key=proof.__getitem__) if any(proof.values()) else None
+    text = "\n" + text
+    marks = [mark for mark, proof in proofs.items() if mark in text and proof.search(text)]
+    if len(marks) == 2:
+        return max(marks, key=lambda mark: len(proofs[mark].findall(text)))
+    return marks[0] if marks else None
 
 
-def choose_mark(name: str, texts: list[str], own: str | None, usual: str | None) -> str:
-    """A column's own evidence decides, and failing that the file's. Otherwise ask."""
-    mark = own or usual
-    doubtful = [t for t in texts if not (mark and mark in t) and EITHER.fullmatch(t)]
-    # Among 2.5 and 0.75, "1,234" is a thousand only if the column also writes 1,234.5.
-    if doubtful and (mark is None or (own and not any("." in t and "," in t for t in texts))):
-        raise Problem(
-            f"In the column {name!r}, {doubtful[0]!r} can be a decimal or a number of thousands. "
-            'Set DECIMAL to "." or ",", whichever the file uses as its decimal mark.'
-        )
-    return mark or "."
+def doubtful(text: str, mark: str | None) -> str | None:
+    """A line that is a number of thousands unless its own mark is the decimal one."""
+    others = "".join(other for other in MARKS if other != mark and other in text)
+    found = others and re.search("(?m)^" + EITHER % others, text)
+    return found[0] if found else None

@@ -1,148 +1,155 @@
-"""Reading a student's table: rightly, or not at all. docs/your-own-data.md gives the rules."""
+"""Reading a student's table: rightly, or not at all. docs/reading-a-table.md gives the rules."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.tables import files, layout, workbooks
-from helpers.tables.columns import BadCells, Column
-from helpers.tables.messages import Note, Problem, as_list, find, on_lines, quoted
-from helpers.tables.numerals import MARKS
+from helpers.tables import dates, files, layout, timeline, workbooks
+from helpers.tables.columns import Column
+from helpers.tables.messages import Note, Problem, on_lines, quoted
+from helpers.tables.numerals import MARKS, NoMark
+from helpers.tables.settings import Settings
+
+MOST_COMPLAINTS = 8
 
 
 @dataclass(frozen=True, repr=False)
 class Reading:
     file_name: str
+    fingerprint: str  # the file's SHA-256
     table: pd.DataFrame  # indexed by the line of the file
     how: list[Note]  # encoding, separator and the like
     changes: list[Note]  # by column: gaps, units, spellings
     left_out: list[Note]
     excluded: list[str]
     blank: list[str]
+    time_columns: list[str]
+    moments: pd.Series  # dates or numbers that sort the rows in time; all NaN without TIME
+    moment_labels: pd.Series  # each moment as text
 
 
-def read(
-    path: str | Path,
-    *,
-    encoding: str | None = None,
-    separator: str | None = None,
-    decimal: str | None = None,
-    day_first: bool | None = None,
-    sheet: str | None = None,
-    header_line: int | None = None,
-    skip_lines: Any = None,
-    missing: Any = None,
-    text: Any = None,
-    exclude: Any = None,
-    group: Any = None,
-) -> Reading:
-    """The table and how it was read. Each option is the notebook's setting of the same name."""
-    skip = _checked_options(decimal, day_first, header_line, skip_lines)
-    raw = files.read_bytes(path)
-    is_workbook = raw.startswith(workbooks.SIGNATURES)
-    if is_workbook:
-        rows, how = workbooks.sheet_rows(raw, sheet, decimal)
-    else:
-        rows, how = files.text_rows(raw, encoding, separator, skip)
-    last_line = max(rows, default=0)
-    if max(skip, default=0) > last_line:
-        raise Problem(f"SKIP_LINES names line {max(skip)}, but the file ends at line {last_line}.")
-    empty = [n for n, row in rows.items() if n not in skip and not any(map(str.strip, row))]
-    rows = {line: row for line, row in rows.items() if line not in skip}
-    names, body, left_out = layout.find_table(rows, header_line, not (is_workbook or separator))
-    lines, cells = np.array(list(body)), np.array(list(body.values()), dtype=object)
-    del raw, rows, body
+def read(path: str | Path, **options: Any) -> Reading:
+    """The table and how it was read, or one Problem with every mistake that could be found."""
+    settings = Settings(**options)
+    with settings.noting_mistakes():
+        reading = _read(path, settings)
+    settings.stop_if_mistaken()
+    return reading
 
-    excluded = [find(name, names, "EXCLUDE") for name in as_list(exclude)]
-    exact = [find(name, names, "TEXT") for name in as_list(text)]
-    groups = [find(name, names, "GROUP") for name in as_list(group)]
-    codes = _missing_codes(missing, names)
-    columns = [
-        Column(name, cells[:, k], lines, codes.get(name, []), name in exact)
-        for k, name in enumerate(names)
-        if name not in excluded
-    ]
-    blank = [column.name for column in columns if not column.texts and not column.notes]
-    columns = [column for column in columns if column.name not in blank]
-    for column in columns:
-        if column.name not in groups:  # plots 1.1 and 1.10 are two plots
-            column.decide_kind()
-    plain = how[-1] == Note("Separator", "comma")
-    table = pd.DataFrame(_values(columns, decimal, day_first, plain), index=range(len(lines)))
-    table = table.set_axis(pd.Index(lines, name="line"))
-    void = table.isna().all(axis=1)
-    table, empty = table[~void], [*empty, *table.index[void]]
-    if table.empty:
-        raise Problem("The table has no values, or none outside the columns in EXCLUDE.")
-    _check_last_row(table)
 
-    marks = sorted({MARKS[column.mark] for column in columns if column.mark})
+def _read(path: str | Path, settings: Settings) -> Reading:
+    fingerprint, grid, how = _open(path, settings)
+    settings.name_columns(list(grid.columns))
+    skip, last = settings.skip_lines, max([grid.lines[-1], *grid.empty])
+    if max(skip, default=0) > last:
+        settings.mistakes.append(f"SKIP_LINES names line {max(skip)}, past the end of the file.")
+    lines = pd.Index(grid.lines, name="line")
+    columns = {
+        name: Column(name, pieces, lines, settings)
+        for name, pieces in grid.columns.items()
+        if name not in settings.exclude
+    }
+    values = _values(list(columns.values()), settings, Note("Separator", "comma") in how)
+    blank = [name for name, v in values.items() if v.isna().all() and not columns[name].notes]
+    table = pd.DataFrame({n: v for n, v in values.items() if n not in blank}, lines, copy=False)
+    void = ~np.any([np.zeros(len(lines), bool), *(v.notna() for v in values.values())], axis=0)
+    table = table[~void] if void.any() else table
+    if len(values) == len(columns):
+        if table.empty:
+            raise Problem("The table has no values, or none outside the columns in EXCLUDE.")
+        with settings.noting_mistakes():
+            _check_last_row(table)
+        if settings.shared_format and not settings.date_format and not settings.mistakes:
+            settings.mistakes.append(
+                "DATE_FORMAT fits no column of dates. Set it to None, or name its column: "
+                f'DATE_FORMAT = {{"date": {settings.shared_format!r}}}.'
+            )
+    moments, labels = _timeline(table, columns, blank, settings)
+    for name, form in settings.date_format.items():
+        if name in table and not (dates.has_year(form) or settings.is_number(name)):
+            table[name] = _texts(columns[name]).where(table[name].notna())  # we invent no year
+
+    marks = sorted({MARKS[column.mark] for column in columns.values() if column.mark})
     how.append(Note("Decimal mark", " and ".join(marks) or "none seen"))
-    labels = [text for column in columns if column.kind == "labels" for text in column.texts]
-    sample = files.accented(" ".join(names + labels))
-    how.append(Note("Accented text", quoted(sample) or "none seen"))
-    for lead, skipped in (("Listed in SKIP_LINES", list(skip)), ("Lines without values", empty)):
-        if skipped:
-            left_out.append(Note(lead, on_lines(skipped, None)))
-    for lead, dropped in (("Empty columns", blank), ("Listed in EXCLUDE", excluded)):
-        if dropped:
-            left_out.append(Note(lead, quoted(dropped, len(dropped))))
-    changes = [note for column in columns for note in column.notes]
-    return Reading(Path(path).name, table, how, changes, left_out, excluded, blank)
+    words = [" ".join(c.dropna().unique()[:1000]) for _, c in table.items() if c.dtype == object]
+    accented = files.accented(" ".join([*grid.columns, *words]))
+    how.append(Note("Accented text", quoted(accented) or "none seen"))
+    if moments.notna().any():
+        first, final = labels[moments.idxmin()], labels[moments.idxmax()]
+        how.append(Note("Time", f"from {first} to {final}"))
+    empty = [*sorted(set(grid.empty) - set(skip)), *lines[void]]
+    left_out = grid.left_out
+    for lead, skipped in (("Listed in SKIP_LINES", skip), ("Lines without values", empty)):
+        left_out += [Note(lead, on_lines(skipped, None))] if skipped else []
+    for lead, dropped in (("Empty columns", blank), ("Listed in EXCLUDE", settings.exclude)):
+        left_out += [Note(lead, quoted(dropped, len(dropped)))] if dropped else []
+    changes = [note for column in columns.values() for note in column.notes]
+    account = (how, changes, left_out, settings.exclude, blank)
+    return Reading(Path(path).name, fingerprint, table, *account, settings.time, moments, labels)
 
 
-def _checked_options(decimal: Any, day_first: Any, header_line: Any, skip_lines: Any) -> set[int]:
-    if decimal not in (None, *MARKS):
-        raise Problem('DECIMAL must be ".", "," or None.')
-    if day_first not in (None, True, False):
-        raise Problem("DAY_FIRST must be True, False or None, without quotes.")
-    if header_line is not None and not isinstance(header_line, int):
-        raise Problem("HEADER_LINE must be the number of a line, counting from 1, or None.")
-    if not all(isinstance(line, int) and line > 0 for line in as_list(skip_lines)):
-        raise Problem("SKIP_LINES must list numbers of lines, counting from 1, such as [2, 171].")
-    return set(as_list(skip_lines))
+def _open(path: str | Path, settings: Settings) -> tuple[str, layout.Grid, list[Note]]:
+    raw, skip, like_r = files.read_bytes(path), settings.skip_lines, False
+    if raw.startswith(workbooks.SIGNATURES):
+        rows, how = workbooks.sheet_rows(raw, settings.sheet, skip)
+    else:
+        rows, how, like_r = files.text_rows(raw, settings.encoding, settings.separator, skip)
+    return sha256(raw).hexdigest(), layout.find_table(rows, settings.header_line, like_r), how
 
 
-def _missing_codes(missing: Any, names: list[str]) -> dict[str, list[Any]]:
-    if isinstance(missing, Mapping):
-        return {find(name, names, "MISSING"): as_list(codes) for name, codes in missing.items()}
-    return dict.fromkeys(names, as_list(missing))
-
-
-def _values(
-    columns: list[Column], decimal: str | None, day_first: bool | None, comma_separated: bool
-) -> dict[str, pd.Series]:
-    proven = {column.mark for column in columns if column.mark}
-    usual = min(proven) if len(proven) == 1 else None
-    values, complaints = {}, []
+def _values(columns: list[Column], settings: Settings, commas: bool) -> dict[str, pd.Series]:
+    """The columns that can be read. What is wrong with the others is noted."""
+    values, waiting, before = {}, [], len(settings.mistakes)
     for column in columns:
+        with settings.noting_mistakes():
+            try:
+                values[column.name] = column.values()
+            except NoMark:
+                waiting.append(column)
+    proven = {column.mark for column in columns if column.mark}
+    for column in waiting:
         # Between commas, and with no other comma in the column, 1.234 is what it seems.
-        plain = comma_separated and "," not in proven and not any("," in t for t in column.texts)
-        try:
-            values[column.name] = column.values(decimal, "." if plain else usual, day_first)
-        except BadCells as complaint:
-            complaints.append(str(complaint))
-    if complaints:
-        more = [f"So do {len(complaints) - 8} more columns."] if len(complaints) > 8 else []
-        advice = (
-            "Mend those cells, or settle it in the settings: MISSING for a value that means "
-            '"not known", SKIP_LINES for a line that is not data, TEXT for a column of labels, '
-            "EXCLUDE for a column you do not need."
-        )
-        raise Problem("\n".join([*complaints[:8], *more, advice]))
-    return values
+        plain = commas and "," not in proven and "," not in column.text()
+        with settings.noting_mistakes():
+            usual = "." if plain else min(proven) if len(proven) == 1 else None
+            values[column.name] = column.values(usual)
+    if (more := len(settings.mistakes) - before - MOST_COMPLAINTS) > 0:
+        settings.mistakes[-more:] = [f"Columns with more to settle after these: {more}."]
+    return {column.name: values[column.name] for column in columns if column.name in values}
+
+
+def _timeline(
+    table: pd.DataFrame, columns: dict[str, Column], blank: list[str], settings: Settings
+) -> timeline.Timeline:
+    names = settings.time
+    if settings.file_order:
+        return timeline.of_lines(table.index)
+    if both := [name for name in names if name in settings.exclude]:
+        raise Problem(f"{quoted(both)} is in both TIME and EXCLUDE. Take it out of one.")
+    if empty := [n for n in names if n in blank or (n in table and table[n].isna().all())]:
+        raise Problem(f"TIME names {quoted(empty)}, but that column is empty.")
+    if not names or not set(names) <= set(table):
+        unknown = pd.Series(np.nan, table.index)
+        return timeline.Timeline(unknown, unknown.astype(object))
+    texts = pd.DataFrame({name: _texts(columns[name]) for name in names}, table.index)
+    return timeline.of_columns(table[names], texts, settings)
+
+
+def _texts(column: Column) -> pd.Series:
+    return pd.Series(column.text().split("\n"), column.lines, dtype=object)
 
 
 def _check_last_row(table: pd.DataFrame) -> None:
     """A row of totals need not say that it is one."""
-    numbers = table.select_dtypes("number")
-    above, last = numbers.iloc[:-1], numbers.iloc[-1].dropna()
-    sums = above.sum()[last.index]
-    is_total = np.isclose(last, sums, rtol=1e-4) & ((above[last.index] > 0).sum() >= 4) & (sums > 0)
-    if is_total.sum() > len(last) / 2:
+    numbers = [c.to_numpy() for _, c in table.items() if c.dtype == float and c.notna().iloc[-1]]
+    totals = [
+        c[-1] > 0 and np.isclose(c[-1], np.nansum(c[:-1]), rtol=1e-4) and (c[:-1] > 0).sum() >= 4
+        for c in numbers
+    ]
+    if sum(totals) > len(totals) / 2:
         line = table.index[-1]
         raise Problem(f"Line {line} holds the totals of the rows above. Add {line} to SKIP_LINES.")

@@ -1,83 +1,100 @@
-"""From an xlsx workbook to numbered rows of text."""
+"""From a workbook to numbered rows, whose numbers stay numbers."""
 
 import io
 import re
 import warnings
+from collections.abc import Iterator
 from datetime import date
 from typing import Any
+from zipfile import ZipFile
 
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.utils import range_boundaries
+from python_calamine import CalamineSheet, load_workbook
 
-from helpers.tables.files import MAX_MEGABYTES, MAX_ROWS, Rows, refuse_over
+from helpers.tables import files
 from helpers.tables.messages import Note, Problem, find, quoted
 
-SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip; an xls or a locked workbook
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls, or a locked workbook
+# The end of a formula that no value follows. It only says whether the slow search is needed.
+BARE_FORMULA = re.compile(rb"f(?:(?<=[/:]f)>|(?<=[<:]f)(?:\s[^>]*)?/>)(?!\s*<(?:\w+:)?v>[^<])")
+# calamine shows neither of these in an ods file.
+ODS_UNSEEN = re.compile(rb'number-rows-spanned="(?!1")|<(?![^>]*value-type=)[^>]*:formula=')
 
 
-def sheet_rows(raw: bytes, name: str | None, decimal: str | None) -> tuple[Rows, list[Note]]:
+def sheet_rows(raw: bytes, name: Any, skip: list[int]) -> tuple[Iterator[files.Row], list[Note]]:
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-            return _read(raw, name, decimal or ".")
-    except Problem:
+        sheet, merged = _open(raw, name)
+    except (Problem, MemoryError):
         raise
-    except Exception:  # a damaged workbook fails in a different way in each of its parts
+    except Exception as error:  # a damaged workbook fails in a different way in each of its parts
         raise Problem(
-            "The file cannot be opened as an xlsx workbook: it is damaged, locked, or in another "
-            "format such as xls or ods. Save a copy as xlsx or as 'CSV UTF-8'."
+            f"The workbook cannot be opened: it is damaged, locked or too large ({error}). Copy "
+            "the table into a new workbook, or save it as 'CSV UTF-8'."
         ) from None
+    return _rows(sheet, merged, set(skip)), [Note("Sheet", sheet.name)]
 
 
-def _read(raw: bytes, name: str | None, decimal: str) -> tuple[Rows, list[Note]]:
-    reader = ExcelReader(io.BytesIO(raw), read_only=True, data_only=True)
-    unpacked = sum(part.file_size for part in reader.archive.infolist())
-    refuse_over(unpacked / 1e6, 3 * MAX_MEGABYTES, "MB once unpacked")
-    reader.read()
-    book = reader.wb
-    for sheet in book.worksheets:
-        sheet.reset_dimensions()  # some programs state a wrong size, which would cut rows off
-    filled = [s.title for s in book.worksheets if any(any(row) for row in s.values)]
-    if not filled:
-        raise Problem("The workbook is empty.")
-    if name is None and len(filled) > 1:
-        raise Problem(f"The workbook has the sheets {quoted(filled, 20)}. Name one in SHEET.")
-    sheet = book[filled[0] if name is None else find(name, filled, "SHEET", "sheet")]
-
-    # Read-only mode keeps memory low, but hides merged cells and formulas without a result.
-    parts = {entry.name: link.target for entry, link in reader.parser.find_sheets()}
-    xml = reader.archive.read(parts[sheet.title])
-    merged = re.findall(rb'mergeCell ref="(\w+:\w+)"', xml)
-    uncomputed = re.search(
-        rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*(</f>)?(<v ?/>|<v></v>)?</c>', xml
-    )
-    if uncomputed:
-        raise Problem(
-            f"Cell {uncomputed[1].decode()} holds a formula with no saved result. Open the "
-            "workbook in a spreadsheet program and save it again."
-        )
-    del xml
-
-    rows = {}
-    for line, values in enumerate(sheet.values, 1):
-        if any(value is not None for value in values):
-            rows[line] = [_text(value, decimal) for value in values]
-            refuse_over(len(rows) - 1, MAX_ROWS, "rows")
-    width = max(map(len, rows.values()))
-    for row in rows.values():
-        row += [""] * (width - len(row))
-    for cells in merged:  # a value merged down several rows belongs to each of them
-        left, top, _, bottom = range_boundaries(cells.decode())
-        for line in range(top + 1, bottom + 1):
-            if top in rows and line in rows and left <= width:
-                rows[line][left - 1] = rows[top][left - 1]
-    return rows, [Note("Sheet", sheet.title)]
-
-
-def _text(value: Any, decimal: str) -> str:
+def as_text(value: Any, decimal: str = ".") -> str:
     if isinstance(value, float):
         text = repr(value).removesuffix(".0")
         # A fourth decimal keeps 1.234 from being taken for a thousand and more.
-        return (text + "0" if re.search(r"\.\d{3}$", text) else text).replace(".", decimal)
-    if isinstance(value, date):
-        return value.isoformat().removesuffix("T00:00:00")
-    return "" if value is None else str(value)
+        return (text + "0" if text[-4:-3] == "." else text).replace(".", decimal)
+    return value.isoformat().removesuffix("T00:00:00") if isinstance(value, date) else str(value)
+
+
+def _open(raw: bytes, name: Any) -> tuple[CalamineSheet, list[Any]]:
+    is_ods = doubtful = False
+    if raw.startswith(SIGNATURES[0]):
+        archive = ZipFile(io.BytesIO(raw))
+        unpacked = sum(part.file_size for part in archive.infolist())
+        files.refuse_over(unpacked / 1e6, 3 * files.MAX_MEGABYTES, "MB once unpacked")
+        is_ods = "content.xml" in archive.namelist()
+        if is_ods and ODS_UNSEEN.search(archive.read("content.xml")):
+            raise Problem("The ods file has merged rows or unsaved formulas. Save a copy as xlsx.")
+        parts = (archive.read(part) for part in archive.namelist() if part.endswith(".xml"))
+        doubtful = not is_ods and any(map(BARE_FORMULA.search, parts))
+
+    book = load_workbook(io.BytesIO(raw))
+    titles = book.sheet_names if name is None else [find(name, book.sheet_names, "SHEET", "sheet")]
+    sheets = (book.get_sheet_by_name(title, load_merged_cells=not is_ods) for title in titles)
+    filled = [sheet for sheet in sheets if sheet.end]
+    if len(filled) > 1:
+        names = quoted((sheet.name for sheet in filled), 20)
+        raise Problem(f"The workbook has the sheets {names}. Name one in SHEET.")
+    if not filled:
+        raise Problem("The workbook is empty." if name is None else f"SHEET {name!r} is empty.")
+    [sheet] = filled
+    files.refuse_over(sheet.height - 1, files.MAX_ROWS, "rows")
+    if doubtful:
+        _check_formulas(raw, sheet)
+    return sheet, [] if is_ods else sheet.merged_cell_ranges
+
+
+def _check_formulas(raw: bytes, sheet: CalamineSheet) -> None:
+    """calamine gives the saved results, and openpyxl the cells that ought to have one."""
+    import openpyxl  # here, as it is slow to load and seldom needed
+
+    saved = sheet.to_python(skip_empty_area=False, empty_as_none=True, preserve_errors=True)
+    with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
+        formulas = openpyxl.load_workbook(io.BytesIO(raw), read_only=True)[sheet.name]
+        formulas.reset_dimensions()  # some programs state a wrong size, which would cut rows off
+        for cell in (cell for row in formulas.rows for cell in row if cell.data_type == "f"):
+            results = dict(enumerate(saved[cell.row - 1], 1)) if cell.row <= len(saved) else {}
+            if results.get(cell.column) is None:
+                raise Problem(
+                    f"Cell {cell.coordinate} holds a formula with no saved result. Open the "
+                    "workbook in a spreadsheet program and save it again."
+                )
+
+
+def _rows(sheet: CalamineSheet, merged: list[Any], skip: set[int]) -> Iterator[files.Row]:
+    # A value merged down several rows belongs to each of them.
+    from_above: dict[int, list[int]] = {}
+    for (top, left), (bottom, _) in merged:
+        for line in range(top + 2, bottom + 2):
+            from_above.setdefault(line, []).append(left)
+    above: list[Any] = []
+    for line, row in enumerate(sheet.to_python(skip_empty_area=False), 1):
+        for k in from_above.get(line, ()):
+            row[k : k + 1] = above[k : k + 1]
+        above = row
+        yield line, [] if line in skip else row

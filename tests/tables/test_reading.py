@@ -89,7 +89,7 @@ def test_reads_as_the_clean_file(file, form):
 
 SETTLED = {
     "bad cell": (CLEAN.replace(",,", ",<4,"), "'ph'.*'<4' on line 4", {"missing": "<4"}),
-    "short row": (CLEAN + "Ost,2024-06-01\n", "SEPARATOR", {"skip_lines": [8]}),
+    "short row": (CLEAN + "Ost,2024-06-01\n", "Line 8 has 2 cells", {"skip_lines": [8]}),
     "units": (CLEAN.replace("sick\n", "sick\n,,mm,pH,\n"), "line 2", {"skip_lines": 2}),
     "second header": (CLEAN + CLEAN.split()[0], "Line 8 repeats", {"skip_lines": [8]}),
     "short year": (dated("%d/%m/%y"), "DAY_FIRST", {"day_first": True}),
@@ -115,7 +115,6 @@ def test_stops_until_a_setting_settles_it(file, fault):
         (CLEAN, {"separator": ";"}, "single column"),
         (CLEAN.split("\n", 1)[1], {}, "looks like data"),
         (CLEAN.replace("5.5", "5,5"), {"separator": ","}, "Line 3 has 6 cells"),
-        (CLEAN.replace("ph", "rain"), {}, "several columns"),
         (CLEAN.replace("-3.5", "(3.5)"), {}, "line 4"),
         (CLEAN.replace("5.5", "inf"), {}, "line 3"),
         (CLEAN.replace("5.5", '"5,5"'), {}, "line 3"),

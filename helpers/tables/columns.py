@@ -2,18 +2,14 @@
 
 import re
 from collections import Counter
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.tables import dates, labels, numerals
-from helpers.tables.messages import Note, Problem, counted, on_lines, quoted, tidy
+from helpers.tables.messages import Note, Problem, as_text, counted, on_lines, quoted, tidy
 from helpers.tables.settings import Settings
-from helpers.tables.workbooks import as_text
 
-GAPS = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N"}
-GAPS |= {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
 # Among labels these may mean something: "none" is a fine treatment.
 GAPS_AMONG_NUMBERS = {"na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "–", "—", "?", "."}
 BAD_CELLS = (
@@ -23,89 +19,70 @@ BAD_CELLS = (
 )
 
 
-class Column:
-    """`values()` reads the cells, and leaves behind `notes` and the proven decimal `mark`."""
+class NoMark(Problem):
+    """A column does not show its decimal mark. The other columns may."""
 
-    def __init__(self, name: str, pieces: list[Any], lines: pd.Index, settings: Settings) -> None:
-        self.name, self.pieces, self.lines, self.settings = name, pieces, lines, settings
-        self.missing = {tidy(str(code)).casefold() for code in settings.missing.get(name, [])}
-        numbers = numerals.parse(self.missing, ".")
-        self.missing_numbers = numbers[~np.isnan(numbers)]
+
+class Column:
+    """Each distinct text is judged once; `codes` says which text each row holds, -1 for a gap."""
+
+    def __init__(self, cells: pd.Series, settings: Settings, file_mark: str | None) -> None:
+        self.name, self.cells, self.settings = str(cells.name), cells, settings
+        self.missing = {tidy(str(code)).casefold() for code in settings.missing.get(self.name, [])}
+        self.missing_numbers = [n for n in numerals.parse(self.missing, ".") if n == n]
+        self.file_mark = file_mark
         self.notes: list[Note] = []
-        self.mark: str | None = None
+        self.mark: str | None = None  # the decimal mark that the column uses
 
     def values(self, usual_mark: str | None = None) -> pd.Series:
-        name, settings = self.name, self.settings
+        name, settings, cells = self.name, self.settings, self.cells
         is_time = name in settings.time
         # As groups, plots 1.1 and 1.10 are two plots.
         as_labels = name in settings.text or (name in settings.group and not is_time)
-        as_read = not (as_labels or name in settings.date_format)
-        if as_read and (numbers := self._from_workbook()) is not None:
-            return self._without_codes(numbers)
-        text = self.text()
-        if name in settings.date_format and not settings.is_number(name):
-            return self._dates(text)
-        if as_labels or (not is_time and self._are_codes(text)):
-            return self._labels(text)
-        months = all(dates.MONTH_YEAR.fullmatch(cell[0]) for cell in re.finditer(".+", text))
-        if not months and (numbers := numerals.plain(text)) is not None:
-            mark = self._choose_mark(text, usual_mark)
-            if ".,".replace(mark, "") not in text and not (abs(numbers) > numerals.LARGEST).any():
-                return self._without_codes(numbers)
+        is_dated = name in settings.date_format and not settings.is_number(name)
+        converted = cells.dtype.kind in "fi" and not cells.abs().max() > 1e15
+        if converted and not (as_labels or is_dated):
+            self.mark = self.file_mark if cells.dtype.kind == "f" else None
+            return self._without_codes(cells.astype(float))
 
-        counts = Counter(text.split("\n"))
-        gaps = {cell for cell in counts if cell.casefold() in GAPS_AMONG_NUMBERS}
-        texts = [cell for cell in counts if cell and cell not in gaps]
-        if not texts or all(map(dates.season, texts)):
-            return self._labels(text)
-        bare, unit = numerals.without_unit([cell.replace("−", "-") for cell in texts])
-        are_numbers = np.array([not months and bool(numerals.NUMBER.fullmatch(t)) for t in bare])
-        if are_numbers.any():
-            are_numbers |= [bool(numerals.BEYOND_LIMIT.fullmatch(cell)) for cell in texts]
-        if self._mostly(are_numbers, [counts[cell] for cell in texts], "numbers"):
-            text, mark = self._drop(text, gaps), self._choose_mark("\n".join(bare), usual_mark)
-            if unit:
-                self._note(f"read as numbers, without the unit {unit!r}")
-            parsed = pd.Series(numerals.parse(bare, mark), texts)
-            parsed = self._spread(text, parsed.where(parsed.abs() <= numerals.LARGEST), "numbers")
-            return self._without_codes(parsed.to_numpy())
-        are_dates = np.array([bool(dates.DATE.fullmatch(cell)) for cell in texts])
-        if self._mostly(are_dates, [counts[cell] for cell in texts], "dates"):
-            return self._dates(text)
-        return self._labels(text)
-
-    def text(self) -> str:
-        """The cells, one to a line, without padding. A gap is an empty line."""
-        decimal = self.settings.decimal or "."
-        text = "\0".join(
-            piece if isinstance(piece, str) else "\0".join(as_text(c, decimal) for c in piece)
-            for piece in self.pieces
-        )
-        text = tidy(text).replace(" \0", "\0").replace("\0 ", "\0").replace("\0", "\n")
-        if not self.missing and not text.encode().translate(None, b"0123456789.,-\n"):
-            return text
-        distinct = set(text.split("\n"))
-        gaps = set() if self.settings.text.get(self.name) == "exact" else distinct & GAPS
-        declared = (cell for cell in distinct if cell and cell.casefold() in self.missing)
-        return self._drop(text, gaps.union(declared if self.missing else ()))
-
-    def _from_workbook(self) -> np.ndarray | None:
-        if all(isinstance(piece, str) for piece in self.pieces):
-            return None
-        pieces = (p.split("\0") if isinstance(p, str) else p for p in self.pieces)
-        cells = [np.nan if cell == "" else cell for piece in pieces for cell in piece]
-        numbers = np.array(cells, float) if set(map(type, cells)) <= {float, int} else None
-        return None if numbers is None or (abs(numbers) > 1e15).any() else numbers
-
-    def _are_codes(self, text: str) -> bool:
-        """Digits such as 00731, which a number would not keep."""
-        widths = set() if re.search(r"[^\d\n]", text) else set(map(len, text.split()))
-        padded = len(widths) == 1 and min(widths) > 2 and "\n0" in "\n" + text
-        if are_codes := padded or min(widths, default=0) > 15:
+        self._factorize()
+        maybe_gap = [text.casefold() in GAPS_AMONG_NUMBERS for text in self.texts]
+        texts = [text for text, gap in zip(self.texts, maybe_gap, strict=True) if not gap]
+        counts = self._counts()[~np.array(maybe_gap, bool)]
+        if not texts or (not is_dated and (as_labels or all(map(dates.season, texts)))):
+            return self._labels()
+        if not (is_time or is_dated) and numerals.are_codes(texts):
             self._note("digits that are too long for numbers, or padded with zeros, read as labels")
-        return are_codes
+            return self._labels()
+        bare, unit = numerals.without_unit([text.replace("−", "-") for text in texts])
+        fits = np.array([bool(numerals.NUMBER.fullmatch(text)) for text in bare])
+        if fits.any() and not is_dated and not all(map(numerals.MONTH_YEAR.fullmatch, texts)):
+            fits |= [bool(numerals.BEYOND_LIMIT.fullmatch(text)) for text in texts]
+            if self._mostly(fits, counts, "numbers"):
+                return self._numbers(bare, unit, maybe_gap, usual_mark)
+        fits = np.array([bool(dates.DATE.fullmatch(text)) for text in texts])
+        if is_dated or self._mostly(fits, counts, "dates"):
+            self._drop(maybe_gap)
+            return self._checked(dates.read(name, texts, settings, self._note), "dates")
+        return self._labels()
 
-    def _mostly(self, fits: np.ndarray, counts: list[int], kind: str) -> bool:
+    def written(self) -> pd.Series:
+        """The text of each cell, for a column whose values do not show it."""
+        self._factorize()
+        return self._spread(pd.Series(self.texts, dtype=object))
+
+    def _factorize(self) -> None:
+        self.codes, distinct = pd.factorize(self.cells)
+        self.texts = list(map(as_text, distinct))
+        # Among text, a converted 1.234 must not be taken for a thousand and more.
+        for k in (k for k, cell in enumerate(distinct) if isinstance(cell, float)):
+            padded = self.texts[k] + "0" * bool(numerals.EITHER.fullmatch(self.texts[k]))
+            self.texts[k] = padded.replace(".", self.file_mark or ".")
+        gaps = set() if self.settings.text.get(self.name) == "exact" else numerals.GAPS
+        self._drop([not text for text in self.texts], record=False)
+        self._drop([text in gaps or text.casefold() in self.missing for text in self.texts])
+
+    def _mostly(self, fits: np.ndarray, counts: np.ndarray, kind: str) -> bool:
         """Half of the cells, or many different values, decide a column's kind."""
         share = np.average(fits, weights=counts)
         decided = share >= 0.5 or (fits.sum() >= 10 and fits.mean() >= 0.25)
@@ -113,86 +90,93 @@ class Column:
             self._note(f"read as labels, although {share:.0%} of its cells look like {kind}")
         return bool(decided)
 
-    def _choose_mark(self, text: str, usual: str | None) -> str:
-        """The setting decides, then the column's own evidence, then the file's. Otherwise ask."""
-        self.mark = own = numerals.proven_mark(text)
+    def _numbers(
+        self, bare: list[str], unit: str, gaps: list[bool], usual: str | None
+    ) -> pd.Series:
+        """The setting gives the mark, or the column's own evidence, or the file's. Else ask."""
+        self.mark = own = numerals.proven_mark(bare)
         mark = self.settings.decimal or own or usual
-        if doubtful := numerals.doubtful(text, mark):
+        if doubtful := [
+            t for t in bare if not (mark and mark in t) and numerals.EITHER.fullmatch(t)
+        ]:
             # Among 2.5 and 0.75, "1,234" is a thousand only if the column also writes 1,234.5.
-            unproven = own and not re.search(r"\..*,|,.*\.", text)
+            unproven = own and not any("." in text and "," in text for text in bare)
             if not self.settings.decimal and (mark is None or unproven):
-                raise numerals.NoMark(
-                    f"In the column {self.name!r}, {doubtful!r} can be a decimal or a number of "
+                raise NoMark(
+                    f"In the column {self.name!r}, {doubtful[0]!r} can be a decimal or a number of "
                     'thousands. Give the file\'s decimal mark: DECIMAL = "." or DECIMAL = ",".'
                 )
-            self._note(f"{doubtful!r} read as {re.sub('[.,]', '', doubtful)}, and others likewise")
-        self.mark = mark if mark and mark in text else None
-        return mark or "."
+            plain = re.sub("[.,]", "", doubtful[0])
+            self._note(f"{doubtful[0]!r} read as {plain}, and others likewise")
+        self.mark = mark if mark and any(mark in text for text in bare) else None
+        if unit:
+            self._note(f"read as numbers, without the unit {unit!r}")
+        self._drop(gaps)
+        parsed = pd.Series(numerals.parse(bare, mark or "."))
+        parsed = self._checked(parsed.where(parsed.abs() < numerals.LARGEST), "numbers")
+        return self._without_codes(parsed)
 
-    def _without_codes(self, numbers: np.ndarray) -> pd.Series:
+    def _without_codes(self, numbers: pd.Series) -> pd.Series:
         coded = np.isin(numbers, self.missing_numbers)  # -999 also means -999.0
-        if coded.any():
-            self._note_gaps([f"{code:.15g}" for code in np.unique(numbers[coded])], coded.sum())
-        return pd.Series(np.where(coded, np.nan, numbers), self.lines)
+        if not coded.any():
+            return numbers
+        self._note_gaps(list(map(as_text, numbers[coded].unique())), coded.sum())
+        return numbers.mask(coded)
 
-    def _dates(self, text: str) -> pd.Series:
-        distinct = dict.fromkeys(text.split("\n"))
-        gaps = {cell for cell in distinct if cell.casefold() in GAPS_AMONG_NUMBERS}
-        texts = [cell for cell in distinct if cell and cell not in gaps]
-        parsed = dates.read(self.name, texts, self.settings, self._note)
-        return self._spread(self._drop(text, gaps), parsed.set_axis(texts), "dates")
-
-    def _labels(self, text: str) -> pd.Series:
-        if len(self.missing_numbers):
-            texts = np.array(list(set(text.split("\n"))), object)
-            coded = np.isin(numerals.parse(texts, "."), self.missing_numbers)
-            text = self._drop(text, set(texts[coded]))
-        cells, how = text.split("\n"), self.settings.text.get(self.name)
-        counts = Counter(filter(None, cells))
+    def _labels(self) -> pd.Series:
+        if self.missing_numbers:
+            self._drop(list(np.isin(numerals.parse(self.texts, "."), self.missing_numbers)))
+        counts: Counter[str] = Counter()
+        for text, count in zip(self.texts, self._counts(), strict=True):
+            counts[text] += count
+        how = self.settings.text.get(self.name)
         usual, note = ({}, None) if how == "exact" else labels.unify(self.name, counts, bool(how))
         if note:
             self._note(note)
-        spelling = {cell: usual.get(cell, cell) for cell in counts}
-        return pd.Series([spelling.get(cell, np.nan) for cell in cells], self.lines, dtype=object)
+        return self._spread(pd.Series([usual.get(t, t) for t in self.texts], dtype=object))
 
-    def _spread(self, text: str, parsed: pd.Series, kind: str) -> pd.Series:
-        """From the value of each different text to that of each row, unless one has none."""
-        cells = pd.Series(text.split("\n"), self.lines, dtype=object)
-        bad = list(parsed.index[parsed.isna()])
-        if not bad:
-            return parsed.reindex(cells.to_numpy()).set_axis(self.lines)
-        limits = list(filter(numerals.BEYOND_LIMIT.fullmatch, bad))
-        where = on_lines(self.lines[cells.isin(limits or bad)], 3)
-        found = (
-            f"The column {self.name!r} holds {kind}, but has {quoted(limits or bad, 3)} on {where}."
-        )
+    def _checked(self, parsed: pd.Series, kind: str) -> pd.Series:
+        """The value of each row, unless a text has none."""
+        bad = np.flatnonzero(parsed.isna())
+        if not len(bad):
+            return self._spread(parsed)
+        limits = [k for k in bad if numerals.BEYOND_LIMIT.fullmatch(self.texts[k])]
+        texts = [self.texts[k] for k in limits or bad]
+        where = on_lines(self.cells.index[np.isin(self.codes, limits or bad)], 3)
+        found = f"The column {self.name!r} holds {kind}, but has {quoted(texts, 3)} on {where}."
         if limits:
-            large = limits[0][0] in ">≥"
-            value = numerals.plain(limits[0].lstrip("<>≤≥= "))
-            stand_in = "the limit itself" if large else "half the limit"
-            stand_in += "" if value is None else f", {value[0] / (1 if large else 2):g}"
-            size = "large" if large else "small"
+            size, cure = ("large", "the") if texts[0][0] in ">≥" else ("small", "half the")
+            [limit] = numerals.parse([texts[0].lstrip("<>≤≥= ")], self.mark or ".")
+            value = f", {limit / (2 if size == 'small' else 1):g}" if limit == limit else ""
             raise Problem(
                 f"{found} These are {size} values, not unknown ones: as gaps they would take the "
                 f"{size}est values out of your data. In a copy of the file, replace them with a "
-                f"number, such as {stand_in}, and say so in your report."
+                f"number, such as {cure} limit{value}, and say so in your report."
             )
         if kind == "dates":
             found += " Check DAY_FIRST and DATE_FORMAT too."
-        elif numerals.NUMBER.fullmatch(bad[0]):
+        elif numerals.NUMBER.fullmatch(texts[0]):
             found += " Check DECIMAL too."
         raise Problem(f"{found}\n{BAD_CELLS}")
 
-    def _drop(self, text: str, gaps: set[str]) -> str:
-        if not gaps:
-            return text
-        cells = text.split("\n")
-        kept = ["" if cell in gaps else cell for cell in cells]
-        self._note_gaps(sorted(gaps), kept.count("") - cells.count(""))
-        return "\n".join(kept)
+    def _counts(self) -> np.ndarray:
+        return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
+
+    def _drop(self, which: list[bool], record: bool = True) -> None:
+        """Turn the rows that hold these texts into gaps."""
+        gaps = np.array(which, bool)
+        if not gaps.any():
+            return
+        if record:
+            self._note_gaps([self.texts[k] for k in np.flatnonzero(gaps)], self._counts() @ gaps)
+        self.codes = np.append(np.where(gaps, -1, np.cumsum(~gaps) - 1), -1)[self.codes]
+        self.texts = [text for text, gap in zip(self.texts, gaps, strict=True) if not gap]
+
+    def _spread(self, distinct: pd.Series) -> pd.Series:
+        return distinct.reindex(self.codes).set_axis(self.cells.index)
 
     def _note_gaps(self, texts: list[str], count: int) -> None:
-        self._note(f"{quoted(texts)} read as a gap, in {counted(count, 'cell')}")
+        self._note(f"{quoted(dict.fromkeys(texts))} read as a gap, in {counted(count, 'cell')}")
 
     def _note(self, text: str) -> None:
         if Note(self.name, text) not in self.notes:

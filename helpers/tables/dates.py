@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from helpers.tables.messages import Problem
+from helpers.tables.numerals import MONTH_YEAR
 from helpers.tables.settings import NUMBER, Settings
 
 CLOCK = r",?[ T](\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M)? ?(?:Z|UTC|[-+]\d\d:?(?:\d\d)?)?)"
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 DAY, YEAR = r"\d\d?(st|nd|rd|th|\.)?", r"(?:1[6-9]|20|21)\d\d"
-MONTH_YEAR = re.compile(r"(0?[1-9]|1[0-2])[-/.](19|20)\d\d")
 DATE = re.compile(
     rf"({YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?(?P<s>[-/.]) ?\d\d?(?P=s) ?({YEAR}|\d\d)"
     rf"|([a-z]+day, )?(({DAY}[- ])?{MONTH},?[- ]{YEAR}|{MONTH} {DAY},? {YEAR}|\d\d?-{MONTH}-\d\d)"
@@ -45,7 +45,9 @@ def read(name: str, texts: list[str], settings: Settings, note: Callable[[str], 
     if form:
         moments = parse(texts, form)
         if moments.isna().mean() > 0.5:
-            raise question(name, texts, f"does not fit DATE_FORMAT = {form!r}", settings)
+            raise question(
+                name, texts, f"does not fit {form!r}", settings, "Or leave DATE_FORMAT None."
+            )
         short = moments if "%y" in form and " from " not in form else moments[:0]
     else:
         order = "%d %m" if _day_first(name, texts, settings) else "%m %d"
@@ -95,8 +97,9 @@ def question(name: str, texts: list[str], why: str, settings: Settings, *more: s
     """Offer the formats that fit. `texts` come in the order of the file."""
     options = []
     for form, moments in readings(texts):
-        shown = "%b %Y" if has_year(form) else "%b"
-        first, last = (f"{m.day} {m.strftime(shown)}" for m in (moments.min(), moments.max()))
+        units = {"%d ": "%[djV]", "%b ": "%[mbjV]", "%Y": "%[Yy]"}
+        shown = "".join(unit for unit, needs in units.items() if re.search(needs, form))
+        first, last = (m.strftime(shown).strip() for m in (moments.min(), moments.max()))
         in_order = moments.is_monotonic_increasing or moments.is_monotonic_decreasing
         # Where another column has the format, each needs its own.
         own = {**settings.date_format, name: form}

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+import warnings
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
@@ -11,8 +11,11 @@ from typing import Any
 
 import chardet
 import clevercsv
+import pandas as pd
 
-from helpers.tables.messages import Note, Problem, quoted
+from helpers.tables import numerals
+from helpers.tables.messages import Note, Problem, quoted, tidy
+from helpers.tables.settings import Settings
 
 MAX_MEGABYTES, MAX_ROWS, MAX_COLUMNS = 100, 1_000_000, 1_000
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "vertical bar", " ": "space"}
@@ -22,8 +25,6 @@ UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "u
 # How another code page looks when read as Western European: a symbol in a word, or all accents.
 GARBLED = re.compile(r"[¡-¿×÷](?<![°µº´«¿¡·\xad])[^\W\d]|[À-ÿ]{4}")
 SAVE_AGAIN = "Or save a copy as 'CSV UTF-8'."
-
-Row = tuple[int, list[Any]]  # the line on which it starts, and its cells
 
 
 def read_bytes(location: Any) -> bytes:
@@ -51,24 +52,75 @@ def refuse_over(amount: float, limit: int, unit: str) -> None:
         raise Problem(f"The file is over the limit of {limit:,} {unit}. Bring a part of it.")
 
 
-def text_rows(
-    raw: bytes, encoding: str | None, separator: str | None, skip: list[int]
-) -> tuple[Iterator[Row], list[Note], bool]:
-    """The rows, how they were read, and whether the file starts with a quoted name, as R's do."""
-    text, encoding = _decode(raw.rstrip(b"\x1a"), encoding)
-    refuse_over(max(text.count("\n"), text.count("\r")) - 1, MAX_ROWS, "rows")
-    blanked = set(skip)  # not removed, so that later lines keep their numbers
-    if stated := re.match(r'"?sep=(.)"?[\r\n]', text):  # Excel's first line
-        separator, blanked = separator or stated[1], blanked | {1}
-    utf8 = text.encode()  # StringIO would take four bytes a letter
+class TextFile:
+    """`rows` holds the text of each row that is not empty, by the line on which it starts."""
 
-    def lines() -> Iterator[str]:
-        stream = io.TextIOWrapper(io.BytesIO(utf8), "utf-8")
-        return ("\n" if n in blanked else line for n, line in enumerate(stream, 1))
+    def __init__(self, raw: bytes, settings: Settings) -> None:
+        text, encoding = _decode(raw.rstrip(b"\x1a"), settings.encoding)
+        text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+        self.length = text.count("\n") + 1
+        refuse_over(self.length - 1, MAX_ROWS, "rows")
+        self.rows = dict(enumerate(text.split("\n"), 1))
+        stated = re.fullmatch(r'"?sep=(.)"?', self.rows[1])  # Excel's first line
+        for line in [*settings.skip_lines, *([1] if stated else [])]:
+            self.rows.pop(line, None)
+        sample = islice(filter(str.strip, self.rows.values()), 40)
+        self.separator = mark = settings.separator or (stated[1] if stated else _sniff([*sample]))
+        self.how = [Note("Encoding", encoding), Note("Separator", SEPARATORS.get(mark, mark))]
+        self.decimal = settings.decimal
+        if mark == " ":
+            self.rows = {line: row.strip() for line, row in self.rows.items()}
+        if '"' in text or mark == " ":
+            self.widths = self._join_quoted_lines()
+        else:
+            self.widths = {line: row.count(mark) + 1 for line, row in self.rows.items()}
+        self.rows = {n: row for n, row in self.rows.items() if row.strip(mark + ' \t"\xa0')}
 
-    separator = separator or _sniff(list(islice(filter(str.strip, lines()), 40)))
-    how = [Note("Encoding", encoding), Note("Separator", SEPARATORS.get(separator, separator))]
-    return _split(lines(), separator), how, text.startswith('"')
+    def cells(self, line: int) -> list[str]:
+        try:
+            return [tidy(cell) for cell in next(self._reader([self.rows[line]]))]
+        except csv.Error:
+            raise Problem(f"Line {line} has a cell too long for a table. {SAVE_AGAIN}") from None
+
+    def frame(self, lines: list[int], exact: set[int]) -> pd.DataFrame:
+        """pandas converts the columns that start with plain numbers. The others stay text."""
+        head = list(zip(*map(self.cells, lines[:100]), strict=True))
+        plain = [k for k, cells in enumerate(head) if k not in exact and numerals.is_plain(cells)]
+        marks = set(filter(None, (numerals.proven_mark(head[k]) for k in plain)))
+        if self.separator == "," and not any("," in "".join(head[k]) for k in plain):
+            marks = {"."}  # between commas, 1.234 is what it seems
+        self.decimal = self.decimal or (marks.pop() if len(marks) == 1 else None)
+        with warnings.catch_warnings(action="ignore"):  # about text among numbers, which we report
+            return pd.read_csv(
+                io.BytesIO("\n".join(self.rows.pop(line) for line in lines).encode()),
+                sep=self.separator,
+                header=None,
+                skipinitialspace=True,
+                dtype={k: object for k in range(len(head)) if k not in plain},
+                na_values={k: ["", *numerals.GAPS] for k in plain},
+                keep_default_na=False,
+                decimal=self.decimal or "\x01",  # with no mark proven, only whole numbers
+            )
+
+    def _reader(self, lines: Any) -> Any:
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+
+    def _join_quoted_lines(self) -> dict[int, int]:
+        """Make one row of the lines that a quoted cell spans, and count each row's cells."""
+        numbers, widths, start = list(self.rows), {}, 0
+        reader = self._reader(list(self.rows.values()))
+        try:
+            for cells in reader:
+                for line in numbers[start + 1 : reader.line_num]:
+                    self.rows[numbers[start]] += " " + self.rows.pop(line)
+                widths[numbers[start]], start = len(cells), reader.line_num
+        except csv.Error:
+            raise Problem(
+                f"Line {numbers[start]} cannot be split at {self.separator!r}: a quotation mark is "
+                "out of place or never closed. Set SEPARATOR if that is wrong, mend the line, or "
+                f"add {numbers[start]} to SKIP_LINES."
+            ) from None
+        return widths
 
 
 def accented(text: str) -> list[str]:
@@ -88,7 +140,7 @@ def _decode(raw: bytes, given: str | None) -> tuple[str, str]:
     except UnicodeError:
         text = "\0"
     if "\0" in text or not encoding:
-        cure = "Set ENCODING to None." if given else 'If it is a CSV, try ENCODING = "cp1252".'
+        cure = "Set ENCODING to None." if given else "Check that DATA_FILE is the table."
         raise Problem(f"The file is not text in {given or 'a known encoding'}. {cure} {SAVE_AGAIN}")
     western = encoding in UNICODE or (
         text == raw.decode("cp1252", "replace") and not GARBLED.search(text)
@@ -107,9 +159,10 @@ def _decode(raw: bytes, given: str | None) -> tuple[str, str]:
 
 
 def _sniff(lines: list[str]) -> str:
-    lines = lines[: max(5, 20_000 // max(map(len, lines), default=1))]
+    longest = max(map(len, lines), default=1)
+    lines = [line[:40_000] for line in lines[: max(5, 20_000 // longest)]]
     marks = [mark for mark in ",;\t|" if sum(mark in line for line in lines) > len(lines) / 4]
-    found = clevercsv.Sniffer().sniff("".join(lines), marks or [" "]) if lines else None
+    found = clevercsv.Sniffer().sniff("\n".join(lines), marks or [" "]) if lines else None
     separator = found.delimiter if found and found.delimiter else next(iter(marks), ",")
     # "mass, g;length, cm" over "1,5;2,5" splits as evenly at commas.
     for mark in ";\t" if separator == "," else "":
@@ -119,18 +172,3 @@ def _sniff(lines: list[str]) -> str:
                 f'SEPARATOR = {mark!r} or SEPARATOR = ",".'
             )
     return separator
-
-
-def _split(lines: Iterator[str], separator: str) -> Iterator[Row]:
-    lines = map(str.strip, lines) if separator == " " else lines
-    start, reader = 1, csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        for row in reader:
-            yield start, row
-            start = reader.line_num + 1
-    except csv.Error:
-        raise Problem(
-            f"Line {start} cannot be split at {separator!r}: a quotation mark is out of place or "
-            f"never closed. Set SEPARATOR if that is wrong, mend the line, or add {start} to "
-            "SKIP_LINES."
-        ) from None

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from itertools import islice
 
 import numpy as np
+import pandas as pd
 
 from helpers.tables import files
-from helpers.tables.files import Row
-from helpers.tables.messages import Note, Problem, counted, on_lines, quoted, tidy
+from helpers.tables.messages import Note, Problem, as_text, counted, on_lines, quoted
+from helpers.tables.settings import Settings
+from helpers.tables.workbooks import Workbook
 
 NUMERIC = re.compile(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
 SUMMARY = re.compile(
@@ -20,69 +20,57 @@ SUMMARY = re.compile(
 )
 ONE_COLUMN = 'The file reads as a single column. Set SEPARATOR to ",", ";", " " or "\\t" for a tab.'
 
-
-class Grid(NamedTuple):
-    lines: np.ndarray
-    # Each column in pieces. Text is joined by NUL: a string for each cell takes ten times the room.
-    columns: dict[str, list[Any]]
-    empty: list[int]
-    left_out: list[Note]
+Source = files.TextFile | Workbook
 
 
-def find_table(rows: Iterator[Row], header_line: int | None, like_r: bool) -> Grid:
-    empty: list[int] = []
-    rows = _filled(rows, empty)
-    head = list(islice(rows, 1))
-    files.refuse_over(len(_words(head[0][1])) if head else 0, files.MAX_COLUMNS, "columns")
-    head += islice(rows, 100 + (header_line or 0))
-    if not head:
+def find_table(source: Source, settings: Settings, left_out: list[Note]) -> pd.DataFrame:
+    """The named cells by line. `left_out` gains an account of the other lines."""
+    if not source.rows:
         raise Problem("The file is empty: none of its cells holds anything.")
-    top = header_line or _header_line({line: _words(row) for line, row in head})
-    if top not in dict(head):
+    head = {}
+    for line in islice(source.rows, 100):
+        head[line] = list(filter(None, source.cells(line)))
+        files.refuse_over(len(head[line]), files.MAX_COLUMNS, "columns")
+    top = settings.header_line or _header_line(head)
+    if top not in source.rows:
         raise Problem(f"HEADER_LINE is {top}, but that line is empty, skipped or past the end.")
-    header, body = _texts(dict(head)[top]), [(line, row) for line, row in head if line > top]
+    header, body = source.cells(top), [line for line in source.rows if line > top]
     if not body:
         raise Problem(f"The file has a header on line {top}, and no rows below it.")
-    named = max((k for k, name in enumerate(header, 1) if name), default=0)
-    files.refuse_over(named, files.MAX_COLUMNS, "columns")
-    if header_line is None:
-        _check_is_header(header, top, _texts(body[0][1]))
+    if settings.header_line is None:
+        _check_is_header(header, top, source.cells(body[0]))
+    if above := [line for line in source.rows if line < top]:
+        title = quoted(" ".join(source.cells(line)).strip() for line in above)
+        left_out.append(Note("Above the header", f"{on_lines(above, None)}: {title}"))
+    if summaries := _summaries(source, body):
+        left_out.append(Note("Totals and other summaries", on_lines(summaries, None)))
+        body = [line for line in body if line not in summaries]
 
-    left_out = []
-    if above := {line: " ".join(_words(row)) for line, row in head if line < top}:
-        title = f"{on_lines(list(above), None)}: {quoted(above.values())}"
-        left_out.append(Note("Above the header", title))
-    usual = Counter(len(row) for _, row in body).most_common(1)[0][0]
-    spills = any(_words(row[len(header) :]) for _, row in body)
-    row_names = like_r and spills and usual == len(header) + 1 == named + 1
-    if row_names := row_names and len({row[0] for _, row in body}) == len(body):
-        left_out.append(Note("R's row names", "the first cell of each row"))
-    width = len(header) if usual < named or spills else usual
+    usual = Counter(map(source.widths.get, body)).most_common(1)[0][0] or 0
+    named = max((k for k, name in enumerate(header, 1) if name), default=0)
+    spills = usual > len(header) and any(any(source.cells(n)[len(header) :]) for n in body)
+    # R quotes its names, and gives none to the first column, which names the rows.
+    row_names = spills and usual == named + 1 and str(source.rows[top]).startswith('"')
+    row_names = row_names and len({source.cells(n)[0] for n in body[:100]}) == len(body[:100])
+    width = len(header) if usual < named or (spills and not row_names) else usual
     if width < 2:
         raise Problem(ONE_COLUMN)
-    rows = ((n, row[1:]) for n, row in chain(body, rows)) if row_names else chain(body, rows)
-    lines, pieces = _gather(rows, header, width, left_out)
-
-    names = [name or f"column {k}" for k, name in enumerate((header + [""] * width)[:width], 1)]
+    names = (header + [""] * width)[: width - row_names]
+    names = [name or f"column {k}" for k, name in enumerate(names, 1)]
     counts = Counter(names)
     names = [n if counts[n] == 1 else f"{n} (column {k})" for k, n in enumerate(names, 1)]
-    return Grid(np.array(lines), dict(zip(names, pieces, strict=True)), empty, left_out)
+    _check_widths(source, body, width)
+    files.refuse_over(named, files.MAX_COLUMNS, "columns")
+    settings.name_columns(names)
 
-
-def _filled(rows: Iterator[Row], empty: list[int]) -> Iterator[Row]:
-    for line, row in rows:
-        if row and (str(row[0]).strip() or any(str(cell).strip() for cell in row)):
-            yield line, row
-        else:
-            empty.append(line)
-
-
-def _texts(row: list[Any]) -> list[str]:
-    return [f"{cell:.15g}" if isinstance(cell, float) else tidy(str(cell)) for cell in row]
-
-
-def _words(row: list[Any]) -> list[str]:
-    return list(filter(None, _texts(row)))
+    exact = {*settings.text, *settings.group, *settings.time, *settings.date_format}
+    cells = source.frame(body, {k for k, name in enumerate(names, row_names) if name in exact})
+    if row_names:
+        left_out.append(Note("R's row names", "the first cell of each row"))
+        del cells[0]
+    cells.index, cells.columns = pd.Index(body, name="line"), pd.Index(names)
+    _check_one_table(cells, header)
+    return cells
 
 
 def _header_line(head: dict[int, list[str]]) -> int:
@@ -110,59 +98,41 @@ def _check_is_header(header: list[str], top: int, below: list[str]) -> None:
         )
 
 
-def _gather(
-    rows: Iterator[Row], header: list[str], width: int, left_out: list[Note]
-) -> tuple[list[int], list[list[Any]]]:
-    """Turn rows into columns a batch at a time, so that a large file is never held as cells."""
-    names = [name.casefold() for name in header]
-    k = next((k for k, name in enumerate(names) if name), 0)
-    lines, ragged = [], []
-    first: list[Any] = []
-    pieces: list[list[Any]] = [[] for _ in range(width)]
-    batch = list(islice(rows, 200))
-    while batch:
-        coming = list(islice(rows, 200))
-        if len(coming) < 200:
-            batch, coming = _without_summaries(batch + coming, left_out), []
-        for line, row in batch:
-            if len(row) != width or (width > len(header) and _words(row[len(header) :])):
-                first = first or row
-                ragged.append(line)
-            elif str(row[k]).strip().casefold() == names[k] and all(
-                a.casefold() == b for a, b in zip(_texts(row), names, strict=False)
-            ):
-                raise Problem(
-                    f"Line {line} repeats the header, so a second table starts there. Join the "
-                    "tables and add a column that tells them apart. Or, to stack them as they "
-                    f"are, add {line} and the line of any title above it to SKIP_LINES."
-                )
-        lines += [line for line, _ in batch]
-        for column, cells in zip(pieces, zip(*(r for _, r in batch), strict=False), strict=False):
-            try:
-                column.append("\0".join(cells))
-            except TypeError:  # a workbook's numbers and dates
-                column.append(cells)
-        batch = coming
-    if ragged:
-        most = len(ragged) > len(lines) / 2
-        cure = "Check SEPARATOR and HEADER_LINE, and that the header names every column."
-        raise Problem(
-            f"Line {ragged[0]} has {counted(len(first), 'cell')}, where the table has {width}: "
-            f"{quoted(first)}. In all, this affects {on_lines(ragged)}.\n"
-            + (cure if most else f"Mend those lines, or add them to SKIP_LINES: {ragged[:20]}.")
-        )
-    return lines, pieces
-
-
-def _without_summaries(rows: list[Row], left_out: list[Note]) -> list[Row]:
-    """Leave out the last lines if their first word is "Total" or the like, and is no label."""
+def _summaries(source: Source, body: list[int]) -> list[int]:
+    """Lines at the foot of the table whose first word is "Total" or the like, and is no label."""
     found = []
-    for line, row in rows[:0:-1][:6]:
-        k, label = next((k, cell) for k, cell in enumerate(row) if str(cell).strip())
-        if not SUMMARY.fullmatch(tidy(str(label))):
+    for line in body[:0:-1][:6]:
+        k, label = next(((k, c) for k, c in enumerate(source.cells(line)) if c), (0, ""))
+        if not SUMMARY.fullmatch(label):
             break
-        if sum(other[k : k + 1] == [label] for _, other in rows) == 1:
+        like = (n for n in body if label in str(source.rows[n]))
+        if sum(source.cells(n)[k : k + 1] == [label] for n in like) == 1:
             found.append(line)
-    if found:
-        left_out.append(Note("Totals and other summaries", on_lines(found, None)))
-    return [(line, row) for line, row in rows if line not in found]
+    return found
+
+
+def _check_widths(source: Source, body: list[int], width: int) -> None:
+    if ragged := [line for line in body if source.widths[line] != width]:
+        row = source.cells(ragged[0])
+        cure = f"Mend those lines, or add them to SKIP_LINES: {ragged[:20]}."
+        if len(ragged) > len(body) / 2:
+            cure = "Check SEPARATOR and HEADER_LINE, and that the header names every column."
+        raise Problem(
+            f"Line {ragged[0]} has {counted(len(row), 'cell')}, where the table has {width}: "
+            f"{quoted(row)}. In all, this affects {on_lines(ragged)}.\n{cure}"
+        )
+
+
+def _check_one_table(cells: pd.DataFrame, header: list[str]) -> None:
+    named = [(k, name.casefold()) for k, name in enumerate(header) if name]
+    if any(cells.dtypes.iloc[k].kind in "fi" and not NUMERIC.fullmatch(n) for k, n in named):
+        return
+    lines = cells.index
+    for k, name in named:
+        lines = lines[[as_text(c).casefold() == name for c in cells.iloc[:, k].loc[lines]]]
+    if named and len(lines):
+        raise Problem(
+            f"Line {lines[0]} repeats the header, so a second table starts there. Join the tables "
+            "and add a column that tells them apart. Or, to stack them as they are, add "
+            f"{lines[0]} and the line of any title above it to SKIP_LINES."
+        )

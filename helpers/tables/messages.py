@@ -30,6 +30,15 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
+def as_text(cell: Any) -> str:
+    """A cell of a file or a workbook, as it would be typed."""
+    if isinstance(cell, str):
+        return tidy(cell)
+    if cell is None or cell != cell:
+        return ""
+    return str(cell).removesuffix(".0" if isinstance(cell, float) else " 00:00:00")
+
+
 def as_list(setting: Any) -> list[Any]:
     """A setting that may be None, one value or several."""
     if setting is None:

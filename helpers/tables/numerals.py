@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from helpers.tables.messages import Problem
-
+GAPS = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N"}
+GAPS |= {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
 MARKS = {".": "point", ",": "comma"}
 PATTERNS = {
     mark: rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
@@ -14,7 +14,8 @@ PATTERNS = {
     for mark, other in (".,", ",.")
 }
 NUMBER = re.compile("|".join(PATTERNS.values()), re.ASCII)
-EITHER = r"[-+]?[1-9]\d{0,2}[%s]\d{3}$"  # 1,234: a little over one, or over a thousand
+EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a little over one, or over a thousand
+MONTH_YEAR = re.compile(r"(0?[1-9]|1[0-2])[-/.](19|20)\d\d")  # 03.2021 would pass for a number
 BEYOND_LIMIT = re.compile(r"([<>≤≥])=? ?(\d*[.,]?\d+|LO[DQR]|M?DL)|B\.?DL?\.?", re.IGNORECASE)
 WITH_UNIT = re.compile(
     r"(-?)([$€£¥₹]|R\$)? ?([-+]?\d[\d.,' ]*?)( ?[%$€£]| ?°[CF]?| [^\d\s]{1,8}|[a-z/]{1,5})?"
@@ -22,18 +23,18 @@ WITH_UNIT = re.compile(
 LARGEST = 1e30  # forests compute in single precision
 
 
-class NoMark(Problem):
-    """A column does not show its decimal mark. The other columns may."""
+def is_plain(cells: Iterable[str]) -> bool:
+    """Whether these are numbers and nothing else: no codes, and no months."""
+    texts = [cell for cell in cells if cell and cell not in GAPS]
+    doubtful = are_codes(texts) or all(map(MONTH_YEAR.fullmatch, texts))
+    return not doubtful and all(map(NUMBER.fullmatch, texts))
 
 
-def plain(text: str) -> np.ndarray | None:
-    """The quick way, for lines that are all empty or bare numbers with the same mark."""
-    if not text.isascii() or text.encode().translate(None, b"0123456789.,+-eE\n"):
-        return None
-    try:
-        return np.array([cell or "nan" for cell in text.replace(",", ".").split("\n")], float)
-    except ValueError:
-        return None
+def are_codes(texts: list[str]) -> bool:
+    """Digits such as 00731, which a number would not keep."""
+    widths = set(map(len, texts)) if all(map(str.isdecimal, texts)) else set()
+    padded = len(widths) == 1 and min(widths) > 2 and any(text[0] == "0" for text in texts)
+    return padded or min(widths, default=0) > 15
 
 
 def parse(texts: Iterable[str], mark: str) -> np.ndarray:
@@ -54,21 +55,11 @@ def without_unit(texts: list[str]) -> tuple[list[str], str]:
     return bare, "".join(filter(None, unit)).strip()
 
 
-def proven_mark(text: str) -> str | None:
-    """The decimal mark of most of the lines that can be read in only one way."""
-    proofs = {
-        mark: re.compile(rf"(?m)\n(?!{EITHER % mark})(?=.*[{mark}]){pattern}$")
+def proven_mark(texts: Iterable[str]) -> str | None:
+    """The decimal mark of most values that can be read in only one way."""
+    sure = [text for text in texts if not EITHER.fullmatch(text)]
+    proof = {
+        mark: sum(1 for _ in filter(re.compile(pattern).fullmatch, (t for t in sure if mark in t)))
         for mark, pattern in PATTERNS.items()
     }
-    text = "\n" + text
-    marks = [mark for mark, proof in proofs.items() if mark in text and proof.search(text)]
-    if len(marks) == 2:
-        return max(marks, key=lambda mark: len(proofs[mark].findall(text)))
-    return marks[0] if marks else None
-
-
-def doubtful(text: str, mark: str | None) -> str | None:
-    """A line that is a number of thousands unless its own mark is the decimal one."""
-    others = "".join(other for other in MARKS if other != mark and other in text)
-    found = others and re.search("(?m)^" + EITHER % others, text)
-    return found[0] if found else None
+    return max(proof, key=proof.__getitem__) if any(proof.values()) else None

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from helpers.tables import dates, files, layout, timeline, workbooks
-from helpers.tables.columns import Column
+from helpers.tables.columns import Column, NoMark
 from helpers.tables.messages import Note, Problem, on_lines, quoted
-from helpers.tables.numerals import MARKS, NoMark
+from helpers.tables.numerals import MARKS
 from helpers.tables.settings import Settings
 
 MOST_COMPLAINTS = 8
@@ -42,22 +42,25 @@ def read(path: str | Path, **options: Any) -> Reading:
 
 
 def _read(path: str | Path, settings: Settings) -> Reading:
-    fingerprint, grid, how = _open(path, settings)
-    settings.name_columns(list(grid.columns))
-    skip, last = settings.skip_lines, max([grid.lines[-1], *grid.empty])
-    if max(skip, default=0) > last:
-        settings.mistakes.append(f"SKIP_LINES names line {max(skip)}, past the end of the file.")
-    lines = pd.Index(grid.lines, name="line")
-    columns = {
-        name: Column(name, pieces, lines, settings)
-        for name, pieces in grid.columns.items()
-        if name not in settings.exclude
-    }
+    raw, skip = files.read_bytes(path), settings.skip_lines
+    kind = workbooks.Workbook if raw.startswith(workbooks.SIGNATURES) else files.TextFile
+    fingerprint, source = sha256(raw).hexdigest(), kind(raw, settings)
+    del raw
+    if max(skip, default=0) > source.length:
+        settings.mistakes.append(
+            f"SKIP_LINES names line {max(skip)}, but the file ends at line {source.length}."
+        )
+    empty = [n for n in source.widths if n not in source.rows]
+    left_out: list[Note] = []
+    cells = layout.find_table(source, settings, left_out)
+    how, names, lines = source.how, list(cells), cells.index
+    kept = [name for name in names if name not in settings.exclude]
+    columns = {name: Column(cells.pop(name), settings, source.decimal) for name in kept}
     values = _values(list(columns.values()), settings, Note("Separator", "comma") in how)
     blank = [name for name, v in values.items() if v.isna().all() and not columns[name].notes]
     table = pd.DataFrame({n: v for n, v in values.items() if n not in blank}, lines, copy=False)
-    void = ~np.any([np.zeros(len(lines), bool), *(v.notna() for v in values.values())], axis=0)
-    table = table[~void] if void.any() else table
+    void = table.isna().all(axis=1).to_numpy()
+    table, empty = (table[~void], [*empty, *lines[void]]) if void.any() else (table, empty)
     if len(values) == len(columns):
         if table.empty:
             raise Problem("The table has no values, or none outside the columns in EXCLUDE.")
@@ -71,18 +74,16 @@ def _read(path: str | Path, settings: Settings) -> Reading:
     moments, labels = _timeline(table, columns, blank, settings)
     for name, form in settings.date_format.items():
         if name in table and not (dates.has_year(form) or settings.is_number(name)):
-            table[name] = _texts(columns[name]).where(table[name].notna())  # we invent no year
+            table[name] = columns[name].written().where(table[name].notna())  # we invent no year
 
     marks = sorted({MARKS[column.mark] for column in columns.values() if column.mark})
     how.append(Note("Decimal mark", " and ".join(marks) or "none seen"))
     words = [" ".join(c.dropna().unique()[:1000]) for _, c in table.items() if c.dtype == object]
-    accented = files.accented(" ".join([*grid.columns, *words]))
+    accented = files.accented(" ".join([*names, *words]))
     how.append(Note("Accented text", quoted(accented) or "none seen"))
     if moments.notna().any():
         first, final = labels[moments.idxmin()], labels[moments.idxmax()]
         how.append(Note("Time", f"from {first} to {final}"))
-    empty = [*sorted(set(grid.empty) - set(skip)), *lines[void]]
-    left_out = grid.left_out
     for lead, skipped in (("Listed in SKIP_LINES", skip), ("Lines without values", empty)):
         left_out += [Note(lead, on_lines(skipped, None))] if skipped else []
     for lead, dropped in (("Empty columns", blank), ("Listed in EXCLUDE", settings.exclude)):
@@ -90,15 +91,6 @@ def _read(path: str | Path, settings: Settings) -> Reading:
     changes = [note for column in columns.values() for note in column.notes]
     account = (how, changes, left_out, settings.exclude, blank)
     return Reading(Path(path).name, fingerprint, table, *account, settings.time, moments, labels)
-
-
-def _open(path: str | Path, settings: Settings) -> tuple[str, layout.Grid, list[Note]]:
-    raw, skip, like_r = files.read_bytes(path), settings.skip_lines, False
-    if raw.startswith(workbooks.SIGNATURES):
-        rows, how = workbooks.sheet_rows(raw, settings.sheet, skip)
-    else:
-        rows, how, like_r = files.text_rows(raw, settings.encoding, settings.separator, skip)
-    return sha256(raw).hexdigest(), layout.find_table(rows, settings.header_line, like_r), how
 
 
 def _values(columns: list[Column], settings: Settings, commas: bool) -> dict[str, pd.Series]:
@@ -113,7 +105,7 @@ def _values(columns: list[Column], settings: Settings, commas: bool) -> dict[str
     proven = {column.mark for column in columns if column.mark}
     for column in waiting:
         # Between commas, and with no other comma in the column, 1.234 is what it seems.
-        plain = commas and "," not in proven and "," not in column.text()
+        plain = commas and "," not in proven and not any("," in text for text in column.texts)
         with settings.noting_mistakes():
             usual = "." if plain else min(proven) if len(proven) == 1 else None
             values[column.name] = column.values(usual)
@@ -135,12 +127,8 @@ def _timeline(
     if not names or not set(names) <= set(table):
         unknown = pd.Series(np.nan, table.index)
         return timeline.Timeline(unknown, unknown.astype(object))
-    texts = pd.DataFrame({name: _texts(columns[name]) for name in names}, table.index)
+    texts = pd.DataFrame({name: columns[name].written() for name in names}, table.index)
     return timeline.of_columns(table[names], texts, settings)
-
-
-def _texts(column: Column) -> pd.Series:
-    return pd.Series(column.text().split("\n"), column.lines, dtype=object)
 
 
 def _check_last_row(table: pd.DataFrame) -> None:

@@ -43,7 +43,7 @@ def _column(values: pd.Series, cells: pd.Series, settings: Settings) -> pd.Serie
     name, form = str(values.name), settings.date_format.get(values.name, "")
     distinct = cells.dropna().drop_duplicates()
     texts = list(distinct)
-    if " from " in form or dates.has_year(form) or (form and values.dtype == float):
+    if " from " in form or "%Y" in form or (form and values.dtype == float):
         return values  # the student has said how
     if settings.is_number(name):
         raise dates.question(name, texts, "is not a number", settings)
@@ -68,7 +68,11 @@ def _column(values: pd.Series, cells: pd.Series, settings: Settings) -> pd.Serie
         why = "is read in a way that jumps about in time, though the file can be read in order"
     elif is_number and rivals:
         why = "can be a number or a date, and the order in time depends on which"
-    elif form and any(not dates.has_year(f) and f.startswith(form[:2]) for f in rivals):
+    elif (
+        form
+        and "%y" not in form
+        and any(not dates.has_year(f) and f.startswith(form[:2]) for f in rivals)
+    ):
         why = "has no year, and the dates seem to run past the New Year"
     elif (is_number or form) and _jumps(values):
         why = "starts a file that mostly runs one way in time, but jumps back in places"

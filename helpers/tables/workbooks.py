@@ -3,15 +3,15 @@
 import io
 import re
 import warnings
-from collections.abc import Iterator
-from datetime import date
 from typing import Any
 from zipfile import ZipFile
 
+import pandas as pd
 from python_calamine import CalamineSheet, load_workbook
 
 from helpers.tables import files
-from helpers.tables.messages import Note, Problem, find, quoted
+from helpers.tables.messages import Note, Problem, as_text, find, quoted
+from helpers.tables.settings import Settings
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls, or a locked workbook
 # The end of a formula that no value follows. It only says whether the slow search is needed.
@@ -20,25 +20,35 @@ BARE_FORMULA = re.compile(rb"f(?:(?<=[/:]f)>|(?<=[<:]f)(?:\s[^>]*)?/>)(?!\s*<(?:
 ODS_UNSEEN = re.compile(rb'number-rows-spanned="(?!1")|<(?![^>]*value-type=)[^>]*:formula=')
 
 
-def sheet_rows(raw: bytes, name: Any, skip: list[int]) -> tuple[Iterator[files.Row], list[Note]]:
-    try:
-        sheet, merged = _open(raw, name)
-    except (Problem, MemoryError):
-        raise
-    except Exception as error:  # a damaged workbook fails in a different way in each of its parts
-        raise Problem(
-            f"The workbook cannot be opened: it is damaged, locked or too large ({error}). Copy "
-            "the table into a new workbook, or save it as 'CSV UTF-8'."
-        ) from None
-    return _rows(sheet, merged, set(skip)), [Note("Sheet", sheet.name)]
+class Workbook:
+    """`rows` holds the cells of each row of a sheet that is not empty, by its number."""
 
+    def __init__(self, raw: bytes, settings: Settings) -> None:
+        try:
+            sheet, merged = _open(raw, settings.sheet)
+        except (Problem, MemoryError):
+            raise
+        except Exception as error:  # a damaged workbook fails differently in each of its parts
+            raise Problem(
+                f"The workbook cannot be opened: it is damaged, locked or too large ({error}). "
+                "Copy the table into a new workbook, or save it as 'CSV UTF-8'."
+            ) from None
+        rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, empty_as_none=True)
+        for (top, left), (bottom, _) in merged:  # a value merged downwards belongs to each row
+            for row in rows[top + 1 : bottom + 1]:
+                row[left : left + 1] = rows[top][left : left + 1]
+        skip = set(settings.skip_lines)
+        self.length = len(rows)
+        self.widths = {line: len(row) for line, row in enumerate(rows, 1) if line not in skip}
+        self.rows = {line: rows[line - 1] for line in self.widths}
+        self.rows = {n: row for n, row in self.rows.items() if any(map(as_text, row))}
+        self.how, self.decimal = [Note("Sheet", sheet.name)], settings.decimal
 
-def as_text(value: Any, decimal: str = ".") -> str:
-    if isinstance(value, float):
-        text = repr(value).removesuffix(".0")
-        # A fourth decimal keeps 1.234 from being taken for a thousand and more.
-        return (text + "0" if text[-4:-3] == "." else text).replace(".", decimal)
-    return value.isoformat().removesuffix("T00:00:00") if isinstance(value, date) else str(value)
+    def cells(self, line: int) -> list[str]:
+        return list(map(as_text, self.rows[line]))
+
+    def frame(self, lines: list[int], exact: set[int]) -> pd.DataFrame:
+        return pd.DataFrame([self.rows.pop(line) for line in lines])
 
 
 def _open(raw: bytes, name: Any) -> tuple[CalamineSheet, list[Any]]:
@@ -84,17 +94,3 @@ def _check_formulas(raw: bytes, sheet: CalamineSheet) -> None:
                     f"Cell {cell.coordinate} holds a formula with no saved result. Open the "
                     "workbook in a spreadsheet program and save it again."
                 )
-
-
-def _rows(sheet: CalamineSheet, merged: list[Any], skip: set[int]) -> Iterator[files.Row]:
-    # A value merged down several rows belongs to each of them.
-    from_above: dict[int, list[int]] = {}
-    for (top, left), (bottom, _) in merged:
-        for line in range(top + 2, bottom + 2):
-            from_above.setdefault(line, []).append(left)
-    above: list[Any] = []
-    for line, row in enumerate(sheet.to_python(skip_empty_area=False), 1):
-        for k in from_above.get(line, ()):
-            row[k : k + 1] = above[k : k + 1]
-        above = row
-        yield line, [] if line in skip else row

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from helpers import release
 
-PAGE = "course-progress.md"
+PAGE = "my-progress.md"
 HEAD = """# Your progress
 
 {next}

@@ -109,6 +109,25 @@ class Tab:
         outputs = [output for cell in self.cells() for output in cell.get("outputs", [])]
         assert [o["evalue"] for o in outputs if o["output_type"] == "error"] == []
 
+    def step_to(self, index):
+        """Press Shift+Enter, and wait for each cell, until the one at `index` is selected."""
+        while (here := self.page.evaluate("panel.content.activeCellIndex")) < index:
+            self.page.keyboard.press("Shift+Enter")
+            self.page.wait_for_function(
+                """i => panel.content.activeCellIndex > i
+                    && panel.content.widgets[i].model.executionState !== 'running'""",
+                arg=here,
+            )
+
+    def type(self, index, old, new):
+        self.page.evaluate(
+            """([i, old, text]) => {
+                const cell = panel.model.cells.get(i).sharedModel;
+                cell.setSource(cell.getSource().replace(old, text));
+            }""",
+            [index, old, new],
+        )
+
     def find(self, code):
         """The positions of the code cells that contain `code`."""
         cells = enumerate(self.cells())

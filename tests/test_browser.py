@@ -1,8 +1,11 @@
 """What only a browser can show: that a hand on a control changes the page."""
 
+import shutil
+
 import nbformat
 import pytest
 
+from helpers import release
 from tests import browser
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not browser.AVAILABLE, reason=browser.MISSING)]
@@ -27,15 +30,17 @@ def expect():
     return expect
 
 
-def test_lands_on_the_first_lesson_with_its_answer_folded(open_tab, expect):
-    tab = open_tab()
-    assert tab.page.evaluate("panel.context.path") == "00_start_here.ipynb"
-    expect(tab.output(tab.find("explore(")[0])).to_contain_text("Run this cell to use the controls")
-    (reveal,) = tab.find("claimed")
-    folded = f"panel.content.widgets[{reveal}].outputHidden"
-    assert tab.page.evaluate(folded)
-    tab.run_all()
-    assert not tab.page.evaluate(folded)
+def test_a_prediction_is_told_only_when_the_reader_opens_it(open_tab, folder, expect):
+    shutil.copy(release.notebooks()[0], folder / "released.ipynb")
+    tab = open_tab("released")
+    (reveal,) = [k for k, c in enumerate(tab.cells()) if "reveal" in c["metadata"].get("tags", [])]
+    tab.output(reveal)
+    for index in (reveal, reveal + 1):
+        fold = tab.page.locator(f'.jp-Cell[data-windowed-list-index="{index}"] details')
+        told = fold.locator("pre, strong").first
+        expect(told).to_be_hidden()
+        fold.locator("summary").click()
+        expect(told).to_be_visible()
     tab.close()
 
 

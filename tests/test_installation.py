@@ -1,62 +1,190 @@
-"""The course works from a wheel and from a git URL, with no checkout in sight."""
+"""A student's path through a lesson, over three days and an update, by each way of installing."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import venv
 import zipfile
 
+import nbformat
 import pytest
 
-from tests import course
+from honest_eval.publishing import refresh
+from tests import browser, course
 
 pytestmark = pytest.mark.slow
 PINS = ["-c", course.ROOT / "pins.txt"] if sys.version_info < (3, 14) else []
+ENV = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+LESSON, LAPTOP = "10_threshold", (1366, 768)
 
 
-def call(*command, cwd, env=None):
-    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+def call(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, env=ENV, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
 
+def commit(repository):
+    call("git", "add", ".", cwd=repository)
+    call("git", "-c", "user.name=a", "-c", "user.email=a", "commit", "-m", "a", cwd=repository)
+
+
 @pytest.fixture
-def repository(tmp_path):
-    """The working tree as a one-commit repository, so that uncommitted changes are tested too."""
+def download(tmp_path):
+    """The working tree without its history, so that uncommitted changes are tested too."""
     copy = tmp_path / "repository"
     listed = call("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=course.ROOT)
     for name in listed.splitlines():
         if (course.ROOT / name).is_file():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(course.ROOT / name, copy / name)
-    call("git", "init", cwd=copy)
-    call("git", "add", ".", cwd=copy)
-    call("git", "-c", "user.name=test", "-c", "user.email=test", "commit", "-m", "test", cwd=copy)
     return copy
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_copy_runs_a_lesson_on_real_data(route, repository, tmp_path):
-    venv.create(tmp_path / "env", with_pip=True)
-    scripts = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
-    source = f"git+{repository.as_uri()}"
-    if route == "wheel":
-        call(scripts / "pip", "wheel", "--no-deps", repository, cwd=tmp_path)
-        (source,) = tmp_path.glob("*.whl")
-        packed = zipfile.ZipFile(source).namelist()
-        assert sum(name.endswith(".ipynb") for name in packed) == len(course.NOTEBOOKS)
-        for data in (course.ROOT / "data").glob("*.*"):
-            assert f"honest_eval_course/data/{data.name}" in packed
-    call(scripts / "pip", "install", "--no-compile", *PINS, source, cwd=tmp_path)
-    repository.rename(tmp_path / "out of sight")
+class Clone:
+    def __init__(self, repository, home):
+        call("git", "clone", repository, "clone", cwd=home)
+        self.root, self.folder = home / "clone", home / "clone" / "my-lessons"
+        self.start = [self.root / "run", "lab"]
+        self.command = self.root / ".venv" / "bin" / "honest-eval"
+        self.env = ENV | {"PYTHON": sys.executable}
 
-    env = os.environ | {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}"}
-    call(scripts / "honest-eval", "lessons", "--no-launch", cwd=tmp_path)
-    lesson = tmp_path / "lessons" / "10_threshold.ipynb"
-    printed = call(
-        *(scripts / "jupyter-nbconvert", "--execute", "--to=markdown", "--stdout", lesson),
-        cwd=tmp_path,
-        env=env,
-    )
-    assert "all alarms  bill   700" in printed  # refusing all 700 good loans in german_credit
+    def upgrade(self):
+        assert call("git", "status", "--porcelain", cwd=self.root) == ""
+        call("git", "pull", cwd=self.root)
+
+
+class GitUrl:
+    def __init__(self, repository, home):
+        venv.create(home / "env", with_pip=True)
+        self.repository, self.home, self.folder = repository, home, home / "my lessons"
+        self.scripts = home / "env" / ("Scripts" if os.name == "nt" else "bin")
+        self.command = self.scripts / "honest-eval"
+        self.start = [self.command, self.folder, "--"]
+        self.env = ENV | {"PATH": f"{self.scripts}{os.pathsep}{ENV['PATH']}"}
+        self.upgrade()
+
+    def pip(self, *arguments):
+        call(self.scripts / "pip", *arguments, cwd=self.home)
+
+    def source(self):
+        return f"git+{self.repository.as_uri()}"
+
+    def upgrade(self):
+        self.pip("install", "--upgrade", "--no-compile", *PINS, self.source())
+
+
+class Wheel(GitUrl):
+    def source(self):
+        shutil.rmtree(self.home / "wheels", ignore_errors=True)
+        self.pip("wheel", "--no-deps", "--wheel-dir=wheels", self.repository)
+        return next(self.home.glob("wheels/*.whl"))
+
+
+def rewrite_the_lesson(repository):
+    path = repository / "notebooks" / f"{LESSON}.ipynb"
+    lesson = refresh.read(path)
+    lesson.cells.insert(1, nbformat.v4.new_markdown_cell("A new paragraph."))
+    for cell in lesson.cells:
+        cell.source = cell.source.replace("SEED = 0", "SEED = 0  # a new comment")
+        cell.source = cell.source.replace("    return ...", "    # a new hint\n    return ...")
+    refresh.tidy(lesson)
+    nbformat.write(lesson, path)
+    commit(repository)
+
+
+def first_day(tab, expect):
+    assert not any(cell.get("outputs") for cell in tab.cells())
+    tab.type(tab.find("SEED = 0")[0], "SEED = 0", "SEED = 4")
+    (asked,), (exercise,) = tab.find("cheapest_policy.ask"), tab.find("def cheapest_cutoff")
+    tab.page.locator(".jp-MarkdownOutput h1").click()
+    tab.step_to(asked + 1)
+    tab.output(asked).get_by_role("button", name="A", exact=True).click()
+    expect(tab.output(asked)).to_contain_text("A: Not quite.")
+    tab.step_to(asked + 1)  # the click selected the question's cell, so this runs it again
+    expect(tab.output(asked)).to_contain_text("A: Not quite.")
+    mine = "return min(candidates, key=lambda c: bill(y, p >= c, cost_ratio))"
+    tab.type(exercise, "return ...", mine)
+    tab.step_to(exercise + 1)
+    expect(tab.output(exercise)).to_contain_text("Right.")
+
+
+def catch_up(tab, expect):
+    """It opens at the exercise, whose names are gone."""
+    (exercise,) = tab.find("def cheapest_cutoff")
+    tab.page.wait_for_function("i => panel.content.activeCellIndex === i", arg=exercise)
+    tab.step_to(exercise + 1)
+    tab.output(exercise).get_by_role("button", name="Run the cells above").click()
+    tab.step_to(exercise + 1)
+    expect(tab.output(exercise)).to_contain_text("Right.")
+    expect(tab.output(tab.find("cheapest_policy.ask")[0])).to_contain_text("A: Not quite.")
+
+
+def to_the_end(tab, expect):
+    cells = tab.cells()
+    assert cells[1]["source"] == "A new paragraph." and tab.find("SEED = 4  # a new comment")
+    tab.step_to(len(cells) - 1)
+    outputs = [output for cell in tab.cells() for output in cell.get("outputs", [])]
+    assert [output for output in outputs if output["output_type"] == "error"] == []
+    printed = "".join(output.get("text", "") for output in outputs)
+    assert re.search(r"all alarms +bill +700\b", printed)  # refusing all 700 good German loans
+    stop(tab)
+    tab.command("docmanager:open", path="my-progress.md")
+    expect(tab.page.get_by_role("row", name="10 Threshold")).to_contain_text("1 of 2")
+
+
+def stop(tab):
+    tab.command("docmanager:save")
+    tab.page.wait_for_function("!panel.model.dirty")
+
+
+@pytest.mark.skipif(not browser.AVAILABLE, reason=browser.MISSING)
+@pytest.mark.parametrize("route", [Clone, Wheel, GitUrl])
+def test_a_lesson_with_a_stop_a_restart_and_an_update(route, download, tmp_path, monkeypatch):
+    from playwright.sync_api import expect
+
+    if route is Clone and os.name == "nt":
+        pytest.skip("./run needs bash")
+    expect.set_options(timeout=60_000)
+    monkeypatch.setitem(ENV, "JUPYTER_RUNTIME_DIR", str(tmp_path / "runtime"))
+    call("git", "init", cwd=download)
+    commit(download)
+    student = route(download, tmp_path)
+    lesson = student.folder / f"{LESSON}.ipynb"
+
+    def day():
+        return browser.lab(student.folder, student.start, student.env)
+
+    with browser.chromium() as chromium:
+        with day() as address:
+            tab = browser.Tab(chromium, address, size=LAPTOP)
+            assert tab.page.evaluate("panel.context.path") == "00_start_here.ipynb"
+            expect(tab.page.get_by_text("Jupyter news")).to_have_count(0)
+            tab.close()
+            first_day(tab := browser.Tab(chromium, address, LESSON, LAPTOP), expect)
+            stop(tab)
+            tab.close()
+        with day() as address:
+            catch_up(tab := browser.Tab(chromium, address, size=LAPTOP), expect)
+            stop(tab)
+            rewrite_the_lesson(download)
+            student.upgrade()
+            said = call(student.command, student.folder, "--no-launch", cwd=tmp_path)
+            assert f"Left alone: {lesson.name} (open in a running" in said
+            tab.close()
+        before = lesson.read_bytes()
+        download.rename(tmp_path / "out of sight")
+        with day() as address:
+            catch_up(tab := browser.Tab(chromium, address, size=LAPTOP), expect)
+            to_the_end(tab, expect)
+            tab.close()
+    assert [kept.read_bytes() for kept in student.folder.glob("previous-versions/*")] == [before]
+
+
+def test_a_zip_download_builds_a_whole_wheel(download, tmp_path):
+    call(sys.executable, "-m", "pip", "wheel", "--no-deps", download, cwd=tmp_path)
+    packed = zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist()
+    for file in [*course.ROOT.glob("data/*.*"), *course.ROOT.glob("notebooks/*.ipynb")]:
+        assert f"honest_eval_course/{file.parent.name}/{file.name}" in packed

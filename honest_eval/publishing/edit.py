@@ -6,4 +6,4 @@ from helpers import release
 from honest_eval.workspace.lab import open_lab
 
 if __name__ == "__main__":
-    open_lab(release.NOTEBOOKS, release.notebooks()[0].name, sys.argv[1:])
+    open_lab(release.NOTEBOOKS, f"/lab/tree/{release.notebooks()[0].name}", sys.argv[1:])

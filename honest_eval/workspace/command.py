@@ -49,7 +49,9 @@ def main(arguments: list[str] | None = None) -> None:
         )
     print(*summary(folder, outcomes), sep="\n", flush=True)
     if not options.no_launch:
-        lab.open_lab(folder, lab.where_stopped(folder), arguments[end + 1 :])
+        from honest_eval.workspace.resuming import ADDRESS  # slow to import
+
+        lab.open_lab(folder, ADDRESS, arguments[end + 1 :])
 
 
 def summary(folder: Path, outcomes: dict[Outcome, list[str]]) -> list[str]:

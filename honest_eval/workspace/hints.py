@@ -11,9 +11,13 @@ from typing import Any
 from honest_eval.names import names
 
 CATCH_UP = (
-    "`{}` is made in another cell, which has not run since this notebook was started. After a "
-    "break, the page still shows your results, but Python has forgotten them. Click on this cell, "
-    "choose Run ▸ Run All Above Selected Cell, and then run it again."
+    "After a break the page still shows your results, but Python has forgotten them, and `{}` "
+    "with them. Click this cell and choose Run ▸ Run All Above Selected Cell, or press the button. "
+    "Then run this cell again."
+)
+BUTTON = (
+    '<p><button class="jp-mod-styled jp-mod-accept" '
+    'data-commandlinker-command="notebook:run-all-above">Run the cells above</button></p>'
 )
 STYLE = "border-left: 5px solid #0072B2; padding: 6px 12px; line-height: 1.5; max-width: 800px"
 
@@ -40,7 +44,7 @@ def _explain(folder: Path, result: Any) -> None:
     if isinstance(error, ImportError) and shadowed(folder):
         _say("The lesson cannot start.", shadowed(folder))
     elif isinstance(error, NameError) and _made_above(folder, error.name, result.info.cell_id):
-        _say("Run the cells above first.", CATCH_UP.format(error.name))
+        _say("Run the cells above first.", CATCH_UP.format(error.name), BUTTON)
 
 
 def _made_above(folder: Path, name: str | None, cell_id: str | None) -> bool:
@@ -56,10 +60,10 @@ def _made_above(folder: Path, name: str | None, cell_id: str | None) -> bool:
     return False
 
 
-def _say(lead: str, text: str) -> None:
+def _say(lead: str, text: str, button: str = "") -> None:
     """Not through `helpers`, which may be the very thing that cannot be imported."""
     from IPython.display import display
 
     body = re.sub("`(.+?)`", r"<code>\1</code>", html.escape(text))
-    page = f'<div role="status" style="{STYLE}"><b>{lead}</b> {body}</div>'
+    page = f'<div role="status" style="{STYLE}"><b>{lead}</b> {body}{button}</div>'
     display({"text/html": page, "text/plain": f"{lead} {text}"}, raw=True)

@@ -31,7 +31,7 @@ def test_a_fresh_copy_has_the_text_no_outputs_and_pages_whose_links_work(tmp_pat
         copy = refresh.read(folder / f"{name}.ipynb")
         assert copies.text(copy) == copies.text(course.stored(name))
         assert not any(cell.get("outputs") or cell.get("execution_count") for cell in copy.cells)
-    for page in ("glossary.md", "course-progress.md"):
+    for page in ("glossary.md", "my-progress.md"):
         links = re.findall(r"\]\((?!https:)([^)#]+)", (folder / page).read_text("utf-8"))
         assert links and all((folder / link).exists() for link in links)
 
@@ -53,9 +53,7 @@ def test_a_file_in_place_of_the_folder_is_named_and_kept(tmp_path, launch):
     assert (tmp_path / "notes").read_text() == "mine"
 
 
-def test_their_own_helpers_module_is_named_at_launch_and_in_the_lesson(
-    tmp_path, launch, monkeypatch
-):
+def test_their_own_helpers_is_named_at_launch_and_in_the_lesson(tmp_path, launch, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     (tmp_path / "helpers.py").write_text("mine = 1")
     assert "Your own `helpers.py`" in launch(tmp_path)

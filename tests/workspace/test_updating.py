@@ -13,7 +13,8 @@ import nbformat
 import pytest
 
 from helpers import release
-from honest_eval.workspace import copies, lab
+from honest_eval.workspace import copies
+from honest_eval.workspace.resuming import where_stopped
 from tests.workspace.desk import NAME, notebook
 
 
@@ -48,14 +49,14 @@ def test_an_untouched_lesson_is_replaced_and_a_deleted_one_comes_back(desk):
 
 
 def test_it_opens_at_the_furthest_cell_run_also_after_updates(desk):
-    assert lab.where_stopped(desk.folder) == NAME
+    assert where_stopped(desk.folder) == NAME
     run_up_to(desk, "rows")
     ran = desk.path.read_bytes()
-    assert lab.where_stopped(desk.folder) == f"{NAME}#cell-id=rows"
+    assert where_stopped(desk.folder) == f"{NAME}#cell-id=rows"
     for changes, cell in (({"title": "# New"}, "rows"), ({"rows": None}, "prose")):
         desk.release(**changes)
         desk.launch()
-        assert lab.where_stopped(desk.folder) == f"{NAME}#cell-id={cell}"
+        assert where_stopped(desk.folder) == f"{NAME}#cell-id={cell}"
     assert not any(cell.get("outputs") for cell in desk.cells().values())
     assert desk.previous() == [ran]
 
@@ -66,7 +67,7 @@ def test_it_opens_the_lesson_worked_in_last(desk):
         shutil.copy(folder / NAME, folder / "01_next.ipynb")
     for age, opened in ((100, NAME), (-100, "01_next.ipynb")):
         os.utime(desk.path, (0, (desk.folder / "01_next.ipynb").stat().st_mtime + age))
-        assert lab.where_stopped(desk.folder).startswith(opened)
+        assert where_stopped(desk.folder).startswith(opened)
 
 
 def test_each_update_keeps_its_own_previous_file(desk):
@@ -110,15 +111,15 @@ def test_a_damaged_notebook_is_named_and_kept(desk, content):
     desk.path.write_bytes(content)
     desk.release(title="# New")
     assert f"{NAME} (not readable" in desk.launch() and desk.path.read_bytes() == content
-    assert lab.where_stopped(desk.folder) == NAME
+    assert where_stopped(desk.folder) == NAME
 
 
 def test_their_own_files_are_never_touched_even_under_our_names(desk):
     nbformat.write(notebook({"mine": "x = 1"}), desk.path)
-    for name in ("glossary.md", "course-progress.md", "table.csv", "01_trial-Copy1.ipynb"):
+    for name in ("glossary.md", "my-progress.md", "table.csv", "01_trial-Copy1.ipynb"):
         (desk.folder / name).write_text("mine")
     before = desk.files()
-    assert f"{NAME}, glossary.md, course-progress.md (a file of your own" in desk.launch()
+    assert f"{NAME}, glossary.md, my-progress.md (a file of your own" in desk.launch()
     assert desk.files() == before
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
+from matplotlib.colors import ListedColormap, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
+from matplotlib.patches import Polygon, Rectangle
 from scipy.special import expit, logit
 
 from helpers import colours
@@ -21,6 +21,11 @@ Curves = tuple[np.ndarray, np.ndarray]  # ROC and precision-recall, each a row o
 
 EDGES = np.linspace(-9.5, 7.5, 61)  # of the histograms' bars, in log odds
 DOT: dict[str, Any] = {"marker": "o", "color": colours.INK, "ms": 11, "mec": "white", "mew": 1.5}
+
+# Kept out of the lesson's cell, where it would answer the prediction.
+SPREAD_ALT = (
+    "Three rows of dots. Both rows with ten cases are wide, and the row with a hundred is narrow."
+)
 
 
 def thinned(roc: tuple[np.ndarray, ...], pr: tuple[np.ndarray, ...], levels: int = 240) -> Curves:
@@ -176,6 +181,29 @@ def spread(trials: Mapping[str, Sequence[float]], delivered: float) -> Figure:
     ax.set(ylim=(len(trials) - 0.5, -0.5), xlabel="ROC-AUC of the same model")
     ax.set_title("More cases narrow the spread. More healthy plots hardly do")
     key(ax, {"one test set": f"{colours.HONEST} o", "delivered": f"{colours.DELIVERED} -"})
+    return figure
+
+
+def scene(pixels: pd.DataFrame, damp: np.ndarray, block: np.ndarray, fold: np.ndarray) -> Figure:
+    """Two maps of the Landsat pixels: the authors' split, and the cases under our blocks."""
+    figure, (theirs, ours) = panels(2, height=4.9, sharey=True)
+    split = {"training": colours.FAINT, "test": colours.HONEST}
+    soil = {"other land": colours.FAINT, "damp grey soil": colours.CASE}
+    for ax, marked, legend in ((theirs, pixels.part == "test", split), (ours, damp, soil)):
+        grid = np.full((pixels.row.max() + 1, pixels.column.max() + 1), np.nan)
+        grid[pixels.row, pixels.column] = marked
+        shades = ListedColormap(list(legend.values()))
+        ax.imshow(grid, cmap=shades, interpolation="nearest", aspect="auto")
+        ax.set_xlabel("Column (pixels of 80 m)")
+        key(ax, legend)
+    edges = pixels.groupby(block).agg({"column": ["min", "max"], "row": ["min", "max"]})
+    label: dict[str, Any] = {"ha": "center", "va": "center", "size": 13, "weight": "bold"}
+    for number, (left, right, top, bottom) in edges.iterrows():
+        size = right - left + 1, bottom - top + 1
+        ours.add_artist(Rectangle((left - 0.5, top - 0.5), *size, fill=False, color=colours.INK))
+        ours.text((left + right) / 2, (top + bottom) / 2, fold[block == number][0], **label)
+    theirs.set(title="The authors' split: neighbours on both sides", ylabel="Row")
+    ours.set_title("Our split: whole blocks, in folds 0, 1 and 2")
     return figure
 
 

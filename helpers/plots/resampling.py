@@ -14,6 +14,11 @@ from helpers.plots.common import heading, key
 
 Rows = tuple[np.ndarray, np.ndarray]  # two features, and labels
 
+# Kept out of the lesson's cell, where it would answer the prediction.
+REPORTS_ALT = (
+    "Resampling before the split gives misleading scores. A pipeline's are close to delivered."
+)
+
 
 def _classes(ax: Axes, X: np.ndarray, y: np.ndarray) -> None:
     """Scatter both classes. A dot's area counts the copies of its row."""

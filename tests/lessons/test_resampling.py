@@ -8,6 +8,7 @@ from helpers import Farm
 from tests import course
 
 REMEDIES = ["undersampling", "oversampling", "SMOTE", "class weights"]
+ALWAYS = 1000 * (1 - 0.146)  # the bill of spraying every plot
 
 
 def every_remedy(holds):
@@ -30,6 +31,9 @@ CLAIMS = {
         ),
         "the moved cutoff matches recall and precision within 0.03": every_remedy(
             lambda new, _, moved: (new - moved)[["recall", "precision"]].abs().max() < 0.03
+        ),
+        "the bill about halves, but is within a quarter of always spraying": every_remedy(
+            lambda new, plain, _: 0.75 * ALWAYS < new.bill < min(ALWAYS, 0.52 * plain.bill)
         ),
         "the Brier score gets worse": every_remedy(lambda new, plain, _: new.Brier > plain.Brier),
     },
@@ -155,3 +159,12 @@ def test_a_slip_in_a_loop_over_arrays_is_not_retried_on_tables():
         return model.fit(X[train], y[train]).predcit(X)
 
     assert "predcit" in course.answers("08_resampling").repair.judge(attempt)[1].split("raised")[1]
+
+
+@pytest.mark.parametrize(
+    "savings, said",
+    [([3, 90, 20], "resampling wins"), ([-90, -3, -20], "cutoff wins")]
+    + [(savings, "neither") for savings in ([-3, 90, 20], [3, 90, -1], [0, 90, 20])],
+)
+def test_the_verdict_needs_the_whole_interval_and_every_refit(savings, said):
+    assert said in course.definitions("08_resampling")["verdict"](savings)

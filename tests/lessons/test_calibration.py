@@ -97,3 +97,16 @@ def test_a_curve_can_be_drawn_from_one_bin_without_intervals():
     figure = plots.reliability({"model": table.drop(columns=["low", "high"])}, "One bin")
     figure.canvas.draw()
     assert figure.axes[0].lines[-1].get_xydata().tolist() == [[0, 0]]
+
+
+@pytest.mark.slow
+def test_the_balanced_model_scores_worse_than_a_constant_and_decides_better():
+    lesson, held = course.definitions("09_calibration"), 0
+    for seed in range(20):
+        train, fresh = Farm(seed).plots(2_000, "train"), Farm(seed).plots(20_000, "fresh")
+        balanced = lesson["risk"](lesson["fit"](lesson["halved"](train, seed)), fresh)
+        constant = np.full(len(fresh), train.diseased.mean())
+        card = lesson["compare"](fresh.diseased, {"balanced": balanced, "constant": constant})
+        excess = card.loc["balanced"] - card.loc["constant"]
+        held += excess.Brier > 0 > excess.bill and card.ECE.constant < 0.03
+    assert held >= 18

@@ -43,9 +43,15 @@ def switch(label: str, value: bool = False) -> widgets.Widget:
     return widgets.Checkbox(value=value, **_look(label))
 
 
-def price(label: str, value: float, low: float = 1, high: float = 10_000_000) -> widgets.Widget:
-    """A box to type an amount of money into."""
-    return widgets.BoundedFloatText(value=value, min=low, max=high, **_look(label))
+class Price(widgets.FloatText):
+    """A box that keeps whatever is typed. A bounded one would change it without a word."""
+
+    min, max = 0, 10_000_000  # not limits: the ends for whatever steps through a control
+
+
+def price(label: str, value: float) -> widgets.Widget:
+    """An amount of money. The lesson's `draw` must have an answer for zero and below."""
+    return Price(value=value, **_look(label))
 
 
 def cutoff(value: float = 0.5) -> widgets.Widget:

@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from scipy.special import logit
 
 from helpers import colours
 from helpers.figures import panels
@@ -10,21 +11,34 @@ from helpers.plots import classifier
 from helpers.plots.common import key, log_axis
 
 
+def _stretched(cutoff: np.ndarray | float) -> np.ndarray:
+    """Log odds, so that a valley near 0 or 1 has room. Those two stand at the ends of the axis."""
+    return logit(np.clip(cutoff, 0.001, 0.999))
+
+
 class BillView:
     """The plots' probabilities, the four cells and the bill, all at one cutoff."""
 
     def __init__(self) -> None:
-        self.figure, axes = panels(3, height=4.3, width_ratios=[1.1, 0.9, 1.3])
+        self.figure, axes = panels(3, height=4.3, width_ratios=[1, 0.95, 1.45])
         self.scores, self.matrix, self.curve = axes
         classifier.histograms_backdrop(self.scores)
         self.scores.set_title("The grey side is sprayed")
         classifier.matrix_backdrop(self.matrix)
-        self.matrix.set_title("Out of 1,000 plots")
-        self.curve.set(xlim=(-0.02, 1.02), ylim=(0, 106), xlabel="Cutoff")
-        self.curve.set(title="The bill at every cutoff", ylabel="Bill (% of the upper grey line)")
+        self.matrix.set_title("Plots in each cell")
+        self._curve_backdrop()
+
+    def _curve_backdrop(self) -> None:
+        ax, cutoffs, shares = self.curve, [0, 0.01, 0.1, 0.5, 0.9, 1], [0, 50, 100, 300, 1000, 3000]
+        ax.set_xticks(_stretched(np.array(cutoffs)), [f"{cutoff:g}" for cutoff in cutoffs])
+        # Even steps up to 100%, where the valley lies. A bad cutoff can cost thirty times that.
+        ax.set_yscale("symlog", linthresh=100, linscale=2.5)
+        ax.set_yticks(shares, [f"{share:,}" for share in shares])
+        ax.set(xlim=(-7.3, 7.3), ylim=(0, 4000), title="The bill at every cutoff")
+        ax.set_xlabel("Cutoff (stretched at both ends)")
+        ax.set_ylabel("Bill, % of the lower grey line\n(log scale above 100)")
         grey = colours.BASELINE
-        entries = {"never": f"{grey} -", "always": f"{grey} :", "formula": f"{colours.INK} ^"}
-        key(self.curve, entries)
+        key(ax, {"never": f"{grey} -", "always": f"{grey} :", "formula": f"{colours.INK} ^"})
 
     def draw_plots(
         self, healthy: np.ndarray, diseased: np.ndarray, cutoff: float, cells: np.ndarray
@@ -36,15 +50,18 @@ class BillView:
     def draw_bills(
         self, cutoffs: np.ndarray, bills: np.ndarray, cutoff: float, formula: float, never: float
     ) -> None:
-        always = bills[0]
-        scale = 100 / max(never, always)
-        self.curve.axhline(scale * never, color=colours.BASELINE, linewidth=1.5)
-        self.curve.axhline(scale * always, color=colours.BASELINE, linewidth=1.5, linestyle=":")
-        self.curve.plot(cutoffs, scale * bills, color=colours.MODEL)
-        self.curve.plot(formula, 2.5, "^", color=colours.INK, markersize=10)
-        classifier.cutoff_line(self.curve, cutoff)
-        here = scale * np.interp(cutoff, cutoffs, bills)
-        self.curve.plot(cutoff, here, "o", color=colours.INK, markersize=8)
+        """`cutoffs` rise from 0, so the first of the `bills` is that of always spraying."""
+        ax, always = self.curve, bills[0]
+        scale = 100 / min(never, always)
+        ax.axhline(scale * never, color=colours.BASELINE, linewidth=1.5)
+        ax.axhline(scale * always, color=colours.BASELINE, linewidth=1.5, linestyle=":")
+        x, shares = _stretched(cutoffs), scale * bills
+        ax.fill_between(x, np.minimum(shares, 100), 100, color=colours.MODEL, alpha=0.2, lw=0)
+        ax.plot(x, shares, color=colours.MODEL)
+        ax.plot(_stretched(formula), 4, "^", color=colours.INK, markersize=10)
+        at = float(_stretched(cutoff))
+        classifier.cutoff_line(ax, at)
+        ax.plot(at, np.interp(cutoff, cutoffs, shares), "o", color=colours.INK, markersize=8)
 
 
 def two_actions(cost_ratio: float, cutoff: float) -> Figure:

@@ -1,13 +1,23 @@
+import itertools
+import re
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix
 
+from helpers import controls
 from tests import course
 
 CLAIMS = {
     "habit_and_formula": {
-        "the derived cutoff saves at least half": lambda bills: (
+        "the derived cutoff at least halves the bill of 0.5": lambda bills: (
             bills["cutoff from the prices"] <= bills["cutoff 0.5"] / 2
+        ),
+        "but saves only 30 to 40% against the best policy without a model": lambda bills: (
+            0.6
+            < bills["cutoff from the prices"] / bills[["never spray", "always spray"]].min()
+            < 0.7
         ),
         "spraying everything beats the model at 0.5, but not at the derived cutoff": lambda bills: (
             bills["cutoff from the prices"] < bills["always spray"] < bills["cutoff 0.5"]
@@ -64,5 +74,107 @@ def test_counts_and_bill_agree_with_scikit_learn(seed):
     cells = np.array(lesson["cells_at"](cutoffs, *lesson["sorted_by_class"](y, p)))
     for cutoff, ours in zip(cutoffs, cells.T, strict=True):
         tn, fp, fn, tp = confusion_matrix(y, p >= cutoff, labels=[0, 1]).ravel()
-        assert ours == pytest.approx(np.array([tn, fp, fn, tp]) * 20)
+        assert list(ours) == [tn, fp, fn, tp]
         assert lesson["bill"](y, p >= cutoff, 7) == pytest.approx((fp + 7 * fn) * 20)
+
+
+def explorer(*markers):
+    """Run the cells that hold `markers`. Returns their names, with `explore`'s arguments."""
+    lesson = dict(course.definitions("10_threshold"))
+    lesson["explore"] = lambda figure, draw, alt, **wired: lesson.update(wired=wired)
+    for marker in markers:
+        [cell] = [c for c in course.stored("10_threshold").cells if marker in c.source]
+        exec(cell.source, lesson)
+    return lesson
+
+
+@pytest.fixture(scope="module")
+def calculator():
+    return explorer("def cutoff_from", "plots.PriceView()")
+
+
+@pytest.fixture(scope="module")
+def cost_curve():
+    lesson = explorer("farm = Farm(SEED)", "def scored_plots", "plots.BillView()")
+    lesson["view"].figure.canvas.draw()
+    return lesson
+
+
+def frame(lesson, **settings):
+    """The headline, the matrix's counts, and the cost curve in pixels."""
+    view = lesson["view"]
+    backdrop = {artist for ax in view.figure.axes for artist in ax.get_children()}
+    headline = lesson["draw"](**settings)
+    counts = {t.get_position(): t.get_text() for t in view.matrix.texts if t not in backdrop}
+    curve = max(view.curve.lines, key=lambda line: len(line.get_xydata()))
+    pixels = view.curve.transData.transform(curve.get_xydata())
+    for artist in {a for ax in view.figure.axes for a in ax.get_children()} - backdrop:
+        artist.remove()
+    return headline, {(x, round(y)): number(text) for (x, y), text in counts.items()}, pixels
+
+
+def number(text):
+    return float(text.replace(",", ""))
+
+
+PRICES = [0, 5e-324, 1e-9, 0.5, 1, 8_000, 1e20, 1.7e308]
+
+
+@pytest.mark.parametrize("price", [-3, *PRICES])
+def test_a_typed_price_stays_as_typed(calculator, price):
+    for name in ("spray", "outbreak"):
+        calculator["wired"][name].value = price
+        assert calculator["wired"][name].value == price
+
+
+@pytest.mark.parametrize("paid", [False, True])
+def test_every_pair_of_prices_gets_the_cutoff_of_exact_arithmetic(calculator, paid):
+    for spray, outbreak in itertools.product(PRICES, repeat=2):
+        headline = calculator["draw"](float(spray), float(outbreak), paid)
+        gain = Fraction(outbreak) - Fraction(spray) * paid
+        if gain <= 0:
+            assert headline.startswith("Never spray")
+        else:
+            exact = float(Fraction(spray) / (Fraction(spray) + gain))
+            assert float(headline.split()[-1]) == pytest.approx(exact, rel=0.005, abs=1e-300)
+
+
+@pytest.mark.parametrize("prices", [(-1, 5), (5, -1), (-5, -1)])
+def test_a_negative_price_is_refused(calculator, prices):
+    assert "cannot be negative" in calculator["draw"](*prices, False)
+
+
+@pytest.mark.parametrize("cost_ratio", controls.COST_RATIOS)
+def test_the_bill_follows_from_the_numbers_in_the_matrix(cost_curve, cost_ratio):
+    for cutoff, noise in itertools.product([0, 0.01, 0.37, 1], [0.5, 3]):
+        headline, cells, _ = frame(cost_curve, cutoff=cutoff, cost_ratio=cost_ratio, noise=noise)
+        shown = re.search(r"\((\S+) \+ (\S+) × (\S+)\) / (\S+) = ([\d,]+)", headline).groups()
+        *terms, bill = map(number, shown)
+        false_alarms, misses = cells[1, 0], cells[0, 1]
+        assert sum(cells.values()) == 20_000 and terms == [false_alarms, cost_ratio, misses, 20]
+        assert bill == round((false_alarms + cost_ratio * misses) / 20)
+
+
+@pytest.mark.parametrize("noise", [0.5, 1, 1.5, 2, 3])
+def test_the_valley_can_be_seen_wherever_there_is_one(cost_curve, noise):
+    ax = cost_curve["view"].curve
+    rim = ax.transData.transform((0, 100))[1]
+    for cost_ratio in controls.COST_RATIOS:
+        headline, _, pixels = frame(cost_curve, cutoff=0.5, cost_ratio=cost_ratio, noise=noise)
+        never, always, lowest = map(number, re.findall(r": ([\d,]+)", headline.split("\n")[1]))
+        saved = 100 * (1 - (lowest + 0.5) / (min(never, always) - 0.5))  # at least, for rounding
+        assert all(ax.bbox.contains(*pixel) for pixel in pixels)
+        assert rim - pixels[:, 1].min() >= 1.8 * saved
+        if saved >= 2:
+            assert np.ptp(pixels[pixels[:, 1] < rim, 0]) >= 25
+
+
+@pytest.mark.parametrize("share, rival", [(0.02, "no alarms"), (0.4, "all alarms")])
+def test_a_saving_is_quoted_against_the_cheaper_policy_without_a_model(share, rival, capsys):
+    lesson, rng = course.definitions("10_threshold"), np.random.default_rng(0)
+    p = rng.beta(1, 1 / share - 1, 2_000)
+    y = rng.random(2_000) < p
+    lesson["report_saving"](y, p, 18, groups=np.arange(2_000) % 10, folds=5)
+    trivial = min(lesson["bill"](y, np.full(2_000, alarm)) for alarm in (0, 1))
+    saved = 1 - lesson["bill"](y, p >= 1 / 19) / trivial
+    assert f"saved against {rival}: {saved:.0%} (" in capsys.readouterr().out

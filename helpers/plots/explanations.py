@@ -13,6 +13,10 @@ from helpers.plots.common import bars, heading, key
 
 RISE = "Rise in MSE, (t/ha)²"
 
+# These tell the answer to a prediction, so they cannot stand in the lesson's cells.
+SPRAYED_PLOT_ALT = "A waterfall for a sprayed plot, with a long bar down for being sprayed."
+EFFECTS_ALT = "The scout's records claim a loss. The experiment and the farm show a gain."
+
 
 def rankings(
     table: pd.DataFrame, looks: Mapping[str, tuple[str, str]], title: str, text: str = "{:z.2f}"
@@ -81,6 +85,13 @@ class Waterfall:
         for stop, row in ((base, -1), (stops[-1], len(rows))):
             ax.plot(stop, row, "o", color=colours.INK)
             ax.text(stop, row, f"  {stop:.2f}", va="center", weight="bold")
+
+
+def sprayed_plot(base: float, values: pd.Series, plot: pd.Series) -> Figure:
+    """The waterfall of a plot that the scout sprayed."""
+    view = Waterfall(list(values.index), limits=(5, 11), title="The forest blames the spray")
+    view.draw(base, values, plot)
+    return view.figure
 
 
 def effects(table: pd.Series) -> Figure:

@@ -7,6 +7,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from helpers import Farm
 from helpers.answers.explanations import linear_shapley
+from helpers.plots.explanations import sprayed_plot
 from helpers.simulations.records import soil_records, spray_records
 from tests import course
 
@@ -127,6 +128,26 @@ def test_shapley_values_agree_with_shap(lesson, seed):
     ours = [lesson["shapley"](forest.predict, plot, background) for _, plot in plots.iterrows()]
     theirs = shap.TreeExplainer(forest, background).shap_values(plots)
     assert np.array(ours) == pytest.approx(theirs, abs=1e-5)
+
+
+@pytest.mark.slow
+def test_what_is_said_of_the_ends_of_the_slider_holds_on_18_of_20_farms(lesson):
+    alone, twinned = (
+        pd.DataFrame([lesson["twins"](seed, r).loc["moisture"] for seed in range(20)])
+        for r in (0, 1)
+    )
+    left = twinned / alone
+    assert (alone.shuffled / alone.dropped).between(1.5, 2.5).sum() >= 18
+    assert left["built-in"].between(0.4, 0.6).sum() >= 18
+    assert (left.shuffled < left["built-in"]).sum() >= 18
+
+
+def test_the_waterfall_steps_from_the_average_by_each_features_own_value():
+    values = pd.Series({"nitrogen": 0.5, "moisture": 0.25, "sprayed": -1.0})
+    [ax] = sprayed_plot(8, values, values).axes
+    names = {t.get_position()[1]: t.get_text() for t in ax.get_yticklabels()}
+    drawn = {names[round(b.get_center()[1])]: (b.get_x(), b.get_width()) for b in ax.patches}
+    assert drawn == {"nitrogen": (8, 0.5), "moisture": (8.5, 0.25), "sprayed": (8.75, -1)}
 
 
 def test_spraying_helps_the_diseased_plots_and_harms_none():

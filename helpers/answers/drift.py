@@ -59,6 +59,7 @@ blind_spot = Question(
             id="c",
         ),
     ],
+    prediction=True,
     id="drift.blind_spot",
 )
 

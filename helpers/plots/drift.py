@@ -19,7 +19,7 @@ class MonitorView:
     """What an input monitor sees, beside the bills that it cannot see."""
 
     def __init__(self, old_wetness: pd.Series) -> None:
-        self.figure, axes = panels(3, height=4.2, width_ratios=[1, 1, 1.1])
+        self.figure, axes = panels(3, height=4.2, width_ratios=[1, 1, 1.35])
         self.readings, self.tests, self.bills = axes
         self.readings.stairs(_shares(old_wetness), WETNESS_EDGES, fill=True, color=colours.FAINT)
         self.readings.set(ylim=(0, 25), title="One of the readings", ylabel="% of plots")
@@ -32,20 +32,20 @@ class MonitorView:
         self.tests.set_yticks(range(4), [name.replace("_", "\n") for name in READINGS])
         self.tests.set_title("Grey side: alarm")
 
-        self.bills.set(xlim=(-0.55, 2.55), ylim=(0, 1000), ylabel="Bill per 1,000 plots")
-        self.bills.set_xticks(range(3), ["claimed", "delivered", "oracle"], size=10)
+        self.bills.set(xlim=(-0.55, 3.55), ylim=(0, 1000), ylabel="Bill per 1,000 plots")
+        self.bills.set_xticks(range(4), ["claimed", "delivered", "oracle", "no\nmodel"], size=10)
         self.bills.set_title("Unseen without labels")
 
     def draw(
         self, wetness: pd.Series, p_values: np.ndarray, limit: float, bills: Sequence[float]
     ) -> None:
-        """`bills` are the claimed, the delivered and the oracle's."""
+        """`bills` are the claimed, the delivered, the oracle's and that of the best blind plan."""
         self.readings.stairs(_shares(wetness), WETNESS_EDGES, color=colours.DELIVERED, lw=2.2)
         self.tests.axvspan(SMALLEST_P / 3, limit, color=colours.INK, alpha=0.07, linewidth=0)
         self.tests.axvline(limit, color=colours.INK, linewidth=1.6, linestyle="--")
         self.tests.plot(p_values.clip(min=SMALLEST_P), range(4), "o", color=colours.INK, ms=9)
-        palette = [colours.CLAIMED, colours.DELIVERED, colours.INK]
-        bars = self.bills.bar(range(3), bills, 0.7, color=palette)
+        palette = [colours.CLAIMED, colours.DELIVERED, colours.INK, colours.BASELINE]
+        bars = self.bills.bar(range(4), bills, 0.7, color=palette)
         self.bills.bar_label(bars, fmt="{:.0f}", padding=2)
 
 
@@ -61,7 +61,7 @@ def reweighting(
 ) -> Figure:
     """A panel for each new season. Its `lines` are the plain and the weighted fit at its doses."""
     figure, axes = panels(len(new), height=4.1, sharey=True)
-    heading(figure, "Weights can fit the line to the new plots only where old plots exist")
+    heading(figure, "Weights can be relied on only where there are old plots")
     for ax, (name, (dose, harvest)) in zip(axes, new.items(), strict=True):
         size = 4 + 150 * weights[name] / weights[name].max()
         ax.scatter(*old, size, color=colours.BASELINE, alpha=0.3, linewidth=0)
@@ -77,16 +77,21 @@ def reweighting(
     return figure
 
 
-def by_month(errors: pd.DataFrame, claimed: float) -> Figure:
-    """Each month's MAE for a frozen model (the first column) and two retrained ones."""
-    figure, ax = panels(height=3.7)
-    ax.axhline(claimed, color=colours.CLAIMED)
-    entries = {"claimed": f"{colours.CLAIMED} -"}
+def by_month(
+    errors: pd.DataFrame, claimed: float, shares: pd.DataFrame, claimed_share: float
+) -> Figure:
+    """Each month's MAE, and the same in % of its mean. The first column is the frozen model."""
+    figure, axes = panels(2, height=3.9)
+    heading(figure, "Allow for the busier months, and retraining restores the claim")
     looks = [(colours.MODEL, "-"), (colours.RIVAL, "-"), (colours.RIVAL, ":")]
-    for name, (colour, style) in zip(errors, looks, strict=True):
-        ax.plot(errors.index, errors[name], style, color=colour, marker="o")
-        entries[str(name)] = f"{colour} {style}"
-    ax.set(ylim=(0, None), xlabel="Month of 2011", ylabel="MAE (rentals an hour)")
-    ax.set_title("The claimed error is never delivered, even with retraining")
-    key(ax, entries)
+    sides = {
+        "MAE (hires an hour)": (errors, claimed),
+        "MAE (% of the month's mean)": (shares, claimed_share),
+    }
+    for ax, (unit, (table, claim)) in zip(axes, sides.items(), strict=True):
+        ax.axhline(claim, color=colours.CLAIMED, label="claimed")
+        for name, (colour, style) in zip(table, looks, strict=True):
+            ax.plot(table.index.str[:3], table[name], style, color=colour, marker="o", label=name)
+        ax.set(ylim=(0, 1.1 * table.max(axis=None)), xlabel="Month of 2011", ylabel=unit)
+    figure.legend(handles=list(axes[0].lines), loc="outside lower center", ncols=4)
     return figure

@@ -17,8 +17,10 @@ PARTS = {"crop": colours.DELIVERED, "labels": colours.HONEST, "fees": colours.RI
 class GameView:
     """One rule's seasons, with what really changed, beside every rule's total."""
 
+    ALT = "Your rule's bill in each season, with the changes that were planted, and four totals."
+
     def __init__(self, events: Mapping[str, range], rules: Sequence[str]) -> None:
-        self.figure, (self.replay, self.totals) = panels(2, height=4.7, width_ratios=[2.2, 1])
+        self.figure, (self.replay, self.totals) = panels(2, height=4.7, width_ratios=[2, 1])
         for name, when in events.items():
             self.replay.axvspan(when[0] - 0.5, when[-1] + 0.5, color=colours.FAINT, alpha=0.6, lw=0)
             label = name.replace(" ", "\n")

@@ -6,11 +6,17 @@ from scipy.stats import ks_2samp
 
 from helpers import Farm
 from helpers.answers.drift import moved_cutoff
-from helpers.simulations.drift import shifted_plots, twenty_seasons
+from helpers.plots import drift as plots
+from helpers.simulations.drift import shifted_plots
 from helpers.simulations.farm import READINGS
 from tests import course
 
 NEAR, FAR = "a little more nitrogen", "far more nitrogen"
+LARGE, SMALL = "large change, 500 labels", "small change, 50 labels"
+
+
+def no_model(table):
+    return table[["never spray", "always spray"]].min(axis=1)
 
 
 def off_by(table, row):
@@ -42,20 +48,30 @@ CLAIMS = {
     },
     "prevalence_without_labels": {
         "right under label shift": lambda t: off_by(t, "label shift") < 5,
-        "the correction saves a quarter": lambda t: bill_ratio(t, "label shift") < 0.75,
+        "uncorrected, it is worse than no model": lambda t: (t.bill > no_model(t))["label shift"],
+        "the correction saves a quarter against no model": lambda t: (
+            t["corrected bill"] < 0.75 * no_model(t)
+        )["label shift"],
         "wrong when uncalibrated": lambda t: off_by(t, "label shift, timid model") > 10,
         "wrong under covariate shift": lambda t: off_by(t, "covariate shift") > 10,
         "the correction then does harm": lambda t: bill_ratio(t, "covariate shift") > 1.25,
         "wrong under concept drift": lambda t: off_by(t, "a strain with no symptoms") > 10,
     },
     "new_labels": {
-        "new labels save a third": lambda b: b["new plots only"] < 2 / 3 * b["old plots"],
-        "stale labels spoil them": lambda b: b["new plots only"] < 0.75 * b["old and new"],
+        "new labels save a quarter against no model": lambda b: (
+            b["new only"][LARGE] < 0.75 * no_model(b)[LARGE]
+        ),
+        "the old model is worse than none": lambda b: b["old plots"][LARGE] > no_model(b)[LARGE],
+        "so is one on old and new": lambda b: b["old and new"][LARGE] > no_model(b)[LARGE],
+        "old plots help a few new ones": lambda b: b["old and new"][SMALL] < b["new only"][SMALL],
     },
-    "contest": {
-        "the audit beats both simple plans": lambda t: t["our prices"].idxmin() == "audit",
-        "every season wins when free": lambda t: t["free"].idxmin() == "every season",
-        "never wins when dear": lambda t: t["dear"].idxmin() == "never",
+    "rematch": {
+        "the audit beats the simple plans": lambda t: t["our prices"].idxmin() == "audit",
+        "every season wins when free": lambda t: t["free"].idxmin() == "retrain every season",
+        "no retraining pays when dear": lambda t: t["dear"].idxmin().startswith("never"),
+        "a stale model is about as good as none": lambda t: (
+            abs(t.free["never retrain"] / t.free["never spray"] - 1) < 0.1
+        ),
     },
 }
 
@@ -134,25 +150,21 @@ def test_each_shift_leaves_its_partner_alone():
     assert strain.p_true.mean() == pytest.approx(usual.p_true.mean())
 
 
-def test_the_rule_learns_of_a_label_two_seasons_late(lesson):
-    seasons, _ = twenty_seasons(Farm(0))
-    flipped = {
-        now: plots.assign(diseased=1 - plots.diseased) if now >= 10 else plots
-        for now, plots in seasons.items()
-    }
+def test_without_overlap_the_weighted_line_cannot_be_relied_on(lesson):
+    errors = pd.DataFrame([lesson["reweighting"](seed)["weighted line"] for seed in range(20)])
+    spread = errors.max() / errors.min()
+    assert spread[NEAR] < 2 and spread[FAR] > 5
 
-    def watch(world):
-        seen = []
 
-        def rule(known):
-            seen.append(vars(known))
-            return known.season % 3 == 1
+def test_each_bill_and_each_month_is_drawn_under_its_own_name():
+    view = plots.MonitorView(pd.Series([0.0, 1.0]))
+    view.draw(pd.Series([0.0]), np.ones(4), 0.01, [10, 40, 20, 30])
+    names = [label.get_text() for label in view.bills.get_xticklabels()]
+    drawn = {names[round(bar.get_center()[0])]: bar.get_height() for bar in view.bills.patches}
+    assert drawn == {"claimed": 10, "delivered": 40, "oracle": 20, "no\nmodel": 30}
 
-        return seen, lesson["play"](world, rule, audit=200, window=5, trial=True)
-
-    (seen, log), (seen_flipped, log_flipped) = watch(seasons), watch(flipped)
-    assert seen[:11] == seen_flipped[:11] and seen[11] != seen_flipped[11]
-    pd.testing.assert_series_equal(log.accepted.loc[:11], log_flipped.accepted.loc[:11])
-
-    paid = lesson["accounts"]({"plan": log}, label_price=2, fee=30).loc["plan"]
-    assert (paid.labels, paid.fees) == (2 * (20 * 200 + 7 * 500), 7 * 30)
+    errors = pd.DataFrame({"a": [1, 2], "b": [3, 4], "c": [5, 6]}, ["April", "May"])
+    for ax, scale in zip(plots.by_month(errors, 7, 10 * errors, 70).axes, (1, 10), strict=True):
+        lines = {line.get_label(): list(line.get_ydata()) for line in ax.lines}
+        assert lines == (scale * errors.assign(claimed=7)).to_dict("list")
+        assert ("%" in ax.get_ylabel()) == (scale == 10)

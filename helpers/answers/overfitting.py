@@ -48,9 +48,9 @@ more_expressive = Question(
             id="a",
         ),
         Option(
-            "Probably not: it needs reining in, or more rows.",
+            "Probably not: try less freedom, or more rows.",
             "The gap says that it already fits things that do not recur, and more freedom lets "
-            "it fit more of them. It stands on the right-hand side of the valley.",
+            "it fit more of them. So try less freedom first, and keep it if the test error falls.",
             right=True,
             id="b",
         ),
@@ -97,8 +97,8 @@ worth_sampling = Question(
     [
         Option(
             "Harvest 5,000 more plots.",
-            "More data is rarely bad advice, but what it does is close the gap, and there is "
-            "none. You would pay for a second trial and get the same line.",
+            "More data is rarely bad advice, but for a line it can only close the gap, and there "
+            "is none. You would pay for a second trial and get the same line.",
             id="a",
         ),
         Option(

@@ -30,6 +30,16 @@ MAP_KEY = {
     "model": f"{colours.MODEL} -",
     "truth": f"{colours.INK} :",
 }
+
+# Words that would give a prediction away if they stood in the lesson's cell.
+THREE_FITS = "Too simple, about right, too flexible"
+THREE_FITS_ALT = (
+    "A line misses the arch of the yields, degree 3 follows it, and degree 15 swings wildly."
+)
+LEARNING_ALT = (
+    "At depth 3 the two errors meet as plots are added. Without a limit they stay far apart."
+)
+
 _SHADES = LinearSegmentedColormap.from_list("", [colours.NON_CASE, "white", colours.CASE])
 
 
@@ -85,7 +95,7 @@ def boundaries(train: pd.DataFrame, p: Mapping[str, np.ndarray]) -> Figure:
         ax.set_title(name)
         ax.label_outer()
     key(axes[1], MAP_KEY)
-    heading(figure, "Too simple, about right, too flexible")
+    heading(figure, THREE_FITS)
     return figure
 
 

@@ -1,13 +1,15 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import r2_score, root_mean_squared_error
+from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
-from helpers import Farm
+from helpers import Farm, datasets
 from helpers.answers.overfitting import r_squared
 from helpers.simulations.trials import blight_survey, nitrogen_trial, true_yield
 from tests import course
@@ -119,3 +121,17 @@ def test_a_larger_study_keeps_the_smaller_one(study):
 def test_the_noise_level_is_a_standard_deviation():
     rows = nitrogen_trial(Farm(), 20_000, "a", noise=0.4)
     assert (rows.harvest - true_yield(rows.nitrogen)).std() == pytest.approx(0.4, rel=0.02)
+
+
+@pytest.mark.slow
+def test_closing_the_forests_gap_makes_it_worse_on_20_splits_of_the_emails():
+    emails = datasets.spam().drop_duplicates()
+    X, y = emails.drop(columns="type").to_numpy(), (emails.type == "spam").to_numpy()
+    for seed in range(20):
+        X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=seed)
+        errors = {}
+        for depth in (None, 4):
+            forest = RandomForestClassifier(50, max_depth=depth, random_state=seed)
+            forest.fit(X_train, y_train)
+            errors[depth] = 1 - forest.score(X_train, y_train), 1 - forest.score(X_test, y_test)
+        assert np.diff(errors[4]) < np.diff(errors[None]) and errors[4][1] > errors[None][1]

@@ -6,7 +6,7 @@ from helpers.exercises import Answer, Exercise, Wrong, expect
 from helpers.questions import Option, Question
 
 fresh_plots = Question(
-    "Say that your best selection scores 70% on the 50 test plots, to which no model was ever "
+    "Say that your best selection scores 70% on the 60 test plots, to which no model was ever "
     "fitted. What should you expect of it on 5,000 fresh plots?",
     [
         Option(
@@ -23,7 +23,7 @@ fresh_plots = Question(
         ),
         Option(
             "It may be no better than a coin.",
-            "Each time you kept a change, you fitted the model to those 50 plots by hand, and "
+            "Each time you kept a change, you fitted the model to those 60 plots by hand, and "
             "that alone can produce such a score. Press the wide button above.",
             right=True,
             id="c",

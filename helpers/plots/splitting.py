@@ -27,8 +27,8 @@ class LooksView:
     """Every look at a test set. The x axis runs from 0 to 1, however many looks there are."""
 
     def __init__(self) -> None:
-        self.figure, self.ax = panels(height=4)
-        accuracy_axis(self.ax, 0.25, 0.85)
+        self.figure, self.ax = panels(height=3.7)
+        accuracy_axis(self.ax, 0.25, 0.9)
         self.ax.set(xlim=(0, 1.02), xticks=[], xlabel="Looks at the test set, first to last")
         entries = {
             "one look": f"{colours.CLAIMED} o",
@@ -51,6 +51,17 @@ class LooksView:
         if reveal:
             delivered = history.delivered.where(best.diff() != 0).ffill()
             ax.step(x, delivered, "o-", where="post", color=colours.DELIVERED, markevery=[-1])
+
+
+LOOKS_ALT = "Look by look the best test score climbs, while fresh plots stay at one half."
+
+
+def looks(history: pd.DataFrame) -> Figure:
+    """A finished game. Its title tells the result, so it stays out of the lesson's cell."""
+    view = LooksView()
+    view.draw(history)
+    view.ax.set_title("The test score climbs, and the model goes nowhere")
+    return view.figure
 
 
 class LuckView:

@@ -13,7 +13,7 @@ from helpers.simulations.farm import Farm
 
 MAX_NITROGEN = 250  # kg/ha
 TEMPERATURES, WET_HOURS = (8, 32), (0, 24)  # equally wide, so distances need no scaling
-N_CHANNELS = 20
+N_CHANNELS = 100
 
 
 def true_yield(nitrogen: np.ndarray) -> np.ndarray:

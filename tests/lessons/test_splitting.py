@@ -15,7 +15,7 @@ from sklearn.neighbors import NearestCentroid
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from helpers import Farm
+from helpers import READINGS, Farm
 from helpers.answers import splitting as quiz
 from helpers.games import TuningGame
 from helpers.plots.splitting import LooksView
@@ -24,8 +24,9 @@ from tests import course
 
 CLAIMS = {
     "tune_against_the_test_set": {
-        "the best useless candidate looks good": lambda looks: looks.claimed.max() >= 0.62,
-        "and is at chance on fresh plots": lambda looks: (
+        "patient play reaches the game's target": lambda looks: looks.claimed.max() >= 0.7,
+        "ten looks do not": lambda looks: looks.claimed[:10].max() < 0.7,
+        "the winner is at chance on fresh plots": lambda looks: (
             abs(looks.delivered[looks.claimed.idxmax()] - 0.5) < 0.025
         ),
     },
@@ -36,7 +37,9 @@ CLAIMS = {
         "leave-one-out adds little to ten folds": lambda trial: (
             trial.off_by["leave-one-out"] > 0.9 * trial.off_by["10 folds"]
         ),
-        "the five-fold interval is too narrow": lambda trial: trial.covered["5 folds"] < 0.9,
+        "the popular interval is too narrow": lambda trial: trial.habit["5 folds"] < 0.9,
+        "Student's t is not enough": lambda trial: trial["with t"]["5 folds"] < 0.95,
+        "the corrected one errs on the wide side": lambda trial: trial.corrected["5 folds"] > 0.95,
     },
     "best_and_nested": {
         "the best mean flatters": lambda scores: scores.iloc[0] > scores.iloc[2] + 0.09,
@@ -107,63 +110,103 @@ def test_the_checker_accepts_scikit_learns_stratified_folds():
     assert quiz.dealing.judge(deal)[0] == "right"
 
 
+@pytest.mark.slow
+def test_a_test_set_of_200_is_good_to_the_stated_margin_and_five_folds_do_better():
+    off_by, within = [], []
+    for seed in range(200):
+        plots = Farm(seed).plots(11_000, "table", prevalence=0.5)
+        X, y = plots[READINGS].to_numpy(), plots.diseased.to_numpy()
+        model = LogisticRegression().fit(X[:800], y[:800])
+        p, delivered = model.score(X[800:1_000], y[800:1_000]), model.score(X[1_000:], y[1_000:])
+        folds = cross_val_score(model, X[:1_000], y[:1_000]).mean()
+        within.append(abs(p - delivered) <= 2 * np.sqrt(p * (1 - p) / 200))
+        off_by.append([abs(p - delivered), abs(folds - delivered)])
+    hold_out, five_folds = np.mean(off_by, axis=0)
+    assert 0.9 < np.mean(within) < 0.99 and five_folds < 0.6 * hold_out
+
+
 @pytest.fixture
-def game(lesson, monkeypatch):
+def run_cell(lesson, monkeypatch):
     monkeypatch.setattr("helpers.explorer.DisplayHandle", Mock)  # or every picture is printed
-    game = TuningGame(*lesson["camera_trial"](Farm()), N_CHANNELS, LooksView())
+    monkeypatch.setattr("helpers.games._games", {})
+    return lambda seed=0: TuningGame(*lesson["camera_trial"](Farm(seed)), N_CHANNELS, LooksView())
+
+
+@pytest.fixture
+def game(run_cell):
+    game = run_cell()
     yield game
     assert game.view.error is None
 
 
-def click(button):
-    button.value = not button.value
+def click(game, *channels):
+    for channel in channels:
+        game.keypad.channels[channel].click()
 
 
-def test_running_the_cell_again_frees_the_old_game_and_starts_afresh(lesson, game):
-    click(game.channels[0])
+def lit(game):
+    return [c for c, button in enumerate(game.keypad.channels) if button.button_style]
+
+
+def test_running_the_cell_again_keeps_the_game_and_frees_its_old_widgets(run_cell, game):
+    click(game, 3, 5, 3, 8)
+    game.keypad.reveal.click()
     before = len(widgets.widget._instances)
-    again = TuningGame(*lesson["camera_trial"](Farm()), N_CHANNELS, LooksView())
-    assert len(widgets.widget._instances) == before and game.reveal.comm is None
-    assert again.test.looks == 0
+    again = run_cell()
+    assert len(widgets.widget._instances) == before and game.keypad.reveal.comm is None
+    assert (again.view.headline, again.scores) == (game.view.headline, game.scores)
+    assert lit(again) == [5, 8] and again.test.looks == 4
+    click(again, 9)
+    assert again.test.looks == 5
+
+
+def test_another_farm_is_a_new_game(run_cell, game):
+    click(game, 3, 5)
+    other = run_cell(seed=1)
+    assert other.test.looks == 0 and lit(other) == []
+
+
+def test_starting_again_forgets_everything(run_cell, game):
+    blank = game.view.image
+    click(game, 3, 5)
+    game.keypad.reveal.click()
+    game.keypad.restart.click()
+    assert game.view.image == blank and lit(game) == []
+    click(game, 5)
+    assert game.test.looks == run_cell().test.looks == 1 and "fresh" not in game.view.headline
 
 
 def test_a_new_selection_costs_a_look_and_an_undo_does_not(game):
     assert game.test.looks == 0
-    click(game.channels[0])
+    click(game, 0)
     first = game.view.image
-    assert [bool(button.button_style) for button in game.channels[:2]] == [True, False]
-    click(game.channels[7])
+    assert lit(game) == [0]
+    click(game, 7)
     assert game.test.looks == 2 and game.view.image != first
-    click(game.channels[7])
+    click(game, 7)
     assert game.test.looks == 2 and "test set: 2." in game.view.headline
 
 
 def test_fresh_plots_stay_hidden_until_asked_and_judge_the_best(game):
-    for button in game.channels[:8]:
-        click(button)
+    click(game, *range(8))
     assert "fresh" not in game.view.headline
     looks, hidden = game.test.looks, game.view.image
-    click(game.reveal)
-    claimed, delivered = max(game.tried.values(), key=lambda scores: scores[0])
+    game.keypad.reveal.click()
+    claimed, delivered = max(game.scores.values(), key=lambda scores: scores[0])
     assert game.view.headline.endswith(f"{claimed:.0%}. On fresh plots it delivers {delivered:.0%}")
     assert game.test.looks == looks and game.view.image != hidden
 
 
 def test_switching_every_channel_off_is_said_in_words(game):
-    click(game.reveal)
+    game.keypad.reveal.click()
     assert "Switch on a channel" in game.view.headline
-    click(game.channels[0])
-    click(game.channels[0])
+    click(game, 0, 0)
     assert "No channel is on" in game.view.headline and game.test.looks == 1
 
 
-def test_the_lessons_target_can_be_reached_in_two_passes(game):
-    best = 0
-    for button in 2 * game.channels:
-        click(button)
-        chosen = tuple(c for c, channel in enumerate(game.channels) if channel.value)
-        if chosen and game.tried[chosen][0] >= best:
-            best = game.tried[chosen][0]
-        else:
-            click(button)
-    assert best >= 0.7
+def test_taking_the_channels_in_order_is_seldom_a_quick_win(lesson):
+    wins = 0
+    for seed in range(20):
+        attempt, test = lesson["camera_trial"](Farm(seed))
+        wins += any(attempt(list(range(n)), test)[0] >= 0.7 for n in range(1, 11))
+    assert wins <= 2

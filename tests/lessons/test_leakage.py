@@ -3,7 +3,10 @@ import pandas as pd
 import pytest
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
+from helpers import Farm
 from helpers.answers.leakage import leaks, track_record
 from tests import course
 
@@ -16,6 +19,9 @@ CLAIMS = {
     "two_splits": {
         "blocked MAE is at least 3 times the random one": lambda result: (
             result[1].MAE.blocked >= 3 * result[1].MAE.random
+        ),
+        "on fresh fields the forest is little or no better than the mean": lambda result: (
+            result[1]["R²"].delivered < 0.1
         ),
         "blocked MAE is nearer to that on fresh fields": lambda result: nearer(
             result[1].MAE, "blocked", "random"
@@ -83,3 +89,21 @@ def test_nine_fields_make_the_blocked_r2_swing():
     for ten_farms in (r2[:10], r2[10:]):
         random, blocked, _ = np.ptp(ten_farms, axis=0)
         assert blocked > 1 and random < 0.2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("field_effect", [0, 2])
+def test_in_the_explorer_the_blocked_split_errs_to_either_side(field_effect):
+    lesson = course.definitions("03_leakage")
+    model, columns = make_pipeline(StandardScaler(), KNeighborsRegressor(5)), lesson["FEATURES"]
+    errors = []
+    for seed in range(20):
+        rows = Farm(seed).fields(9, "survey", field_effect=field_effect)
+        fresh = lesson["fields_nearby"](Farm(seed), field_effect=field_effect)
+        X, y = rows[columns], rows["yield"]
+        random = lesson["cv_mae"](model, X, y, lesson["shuffled"](seed))
+        blocked = lesson["cv_mae"](model, X, y, LeaveOneGroupOut(), rows.field)
+        errors.append((random, blocked, lesson["delivered_mae"](model, rows, fresh, columns)))
+    random, blocked, delivered = np.transpose(errors)
+    assert (random < delivered).all() and 5 <= (blocked > delivered).sum() <= 15
+    assert blocked.mean() == pytest.approx(delivered.mean(), rel=0.1)

@@ -89,13 +89,13 @@ noisier = Question(
 )
 
 next_step = Question(
-    "A yield model has a test MSE of 0.40. Its variance is 0.02, and twin plots put the noise at "
-    "0.10. What is most likely to help?",
+    "A straight line predicts yield with a test MSE of 0.40. Its variance is 0.02, and twin plots "
+    "put the noise at 0.10. What is most likely to help?",
     [
         Option(
             "Ten times as many training plots.",
-            "More data seldom hurts, but it works on the variance, and there is only 0.02 of "
-            "that to remove.",
+            "More data seldom hurts, and it can cut the bias of a tree. But a line stays a line: "
+            "more plots remove only its variance, and there is just 0.02 of that.",
             id="a",
         ),
         Option(

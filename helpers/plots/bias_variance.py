@@ -54,6 +54,17 @@ def fans(doses: np.ndarray, curves: Mapping[str, np.ndarray], true: np.ndarray) 
     return figure
 
 
+THREE_FANS_ALT = (
+    "Lines agree but miss the bends. Cubics hug the truth. Degree 10 flies off at the ends."
+)
+
+
+def three_fans(doses: np.ndarray, curves: Mapping[int, np.ndarray], true: np.ndarray) -> Figure:
+    """The fans of degrees 1, 3 and 10. In the lesson's cell their titles would tell too early."""
+    verdicts = {1: "steady, and wrong", 3: "right on average", 10: "never twice alike"}
+    return fans(doses, {f"Degree {d}: {text}": curves[d] for d, text in verdicts.items()}, true)
+
+
 def trial(ax: Axes, doses: np.ndarray, true: np.ndarray, x: np.ndarray, y: np.ndarray) -> None:
     """The plots of one trial around the truth."""
     response_axes(ax, 1.3)

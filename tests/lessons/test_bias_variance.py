@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 from sklearn.metrics import mean_squared_error
+from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
+from sklearn.tree import DecisionTreeRegressor
 
 from helpers import Farm
 from helpers.answers.bias_variance import twins
@@ -36,6 +38,10 @@ CLAIMS = {
         "more plots or a mild penalty come within a fifth of the floor": lambda t: all(
             t.delivered[["degree 10, 200 plots", "degree 10, penalty 1"]] < 1.2 * 0.25**2
         ),
+        "more plots halve the bias of a penalised model": lambda t: (
+            t["bias²"]["the same, 200 plots"] < 0.5 * t["bias²"]["degree 10, penalty 30"]
+        ),
+        "and leave the line's": lambda t: t["bias²"]["degree 1, 200 plots"] > 0.02,
         "a heavy penalty overshoots": lambda t: (
             t.delivered["degree 10, penalty 30"] > t.delivered["degree 10, penalty 1"]
         ),
@@ -100,3 +106,30 @@ def test_bias_and_variance_add_up_to_scikit_learns_error(seed):
     assert sum(parts.values()) == pytest.approx(
         mean_squared_error(np.broadcast_to(true, curves.shape), curves)
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "model", [KNeighborsRegressor(15), DecisionTreeRegressor(min_samples_leaf=15)]
+)
+def test_more_rows_cut_the_bias_of_neighbours_and_trees(model):
+    lesson = course.definitions("04_bias_variance")
+    doses = lesson["DOSES"]
+
+    def bias(seed, n):
+        x, y = lesson["trials"](Farm(seed), "training", n)
+        curves = [model.fit(x[k, :, None], y[k]).predict(doses[:, None]) for k in range(20)]
+        return lesson["decompose"](np.array(curves), lesson["cubic"](doses))["bias²"]
+
+    assert all(bias(seed, 200) < bias(seed, 40) / 4 for seed in range(20))
+
+
+@pytest.mark.slow
+def test_degree_ten_has_a_wild_mean_and_a_steady_median():
+    lesson = course.definitions("04_bias_variance")
+    doses = lesson["DOSES"]
+    fits = [lesson["fit"](*lesson["trials"](Farm(seed), "training"), 10) for seed in range(200)]
+    errors = 0.25**2 + np.array([lesson["mse"](w, doses, lesson["cubic"](doses)) for w in fits])
+    means, medians = errors.mean(axis=1), np.median(errors, axis=1)
+    assert means.min() < means[0] / 5 and means.max() > 200 * means[0]
+    assert errors.mean() > 5 * np.median(means) and medians.max() < 1.3 * medians.min()

@@ -50,7 +50,7 @@ twelve_fields = Question(
             id="b",
         ),
         Option(
-            "Nothing yet: resample the rows instead, for a narrower interval.",
+            "Nothing yet: leave out single rows instead, for a narrower interval.",
             "It would be narrower, by treating the points of a field as independent evidence. "
             "They are not. Only more fields can narrow it honestly.",
             id="c",

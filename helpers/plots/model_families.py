@@ -38,10 +38,10 @@ class LadderView:
         self.gains.axvline(0, color=colours.INK, linewidth=1)
         self.gains.spines["left"].set_visible(False)
         key(self.gains, {verdict: f"{colour} o" for verdict, colour in VERDICTS.items()})
+        self.gains.locator_params(axis="x", nbins=5)
         if most and gains:
             self.errors.set_xlim(0, most)
             self.gains.set_xlim(gains)
-            self.gains.locator_params(axis="x", nbins=5)
 
     def draw(self, errors: pd.Series, steps: pd.DataFrame) -> None:
         """`steps` has a row for each rung but the lowest: against, gain, low, high and verdict."""
@@ -96,6 +96,41 @@ def pairing(per_field: pd.DataFrame) -> Figure:
     ax.text(0.96, 0.05, f"{second} wins", transform=ax.transAxes, ha="right")
     ax.set(xlim=(0, most), ylim=(0, most), title="A hard field is hard for both")
     ax.set(xlabel=f"MAE in each field, {first} (t/ha)", ylabel=f"MAE, {second} (t/ha)")
+    return figure
+
+
+def coverage(shares: pd.DataFrame) -> Figure:
+    """A column for each size of survey, and rows named like "gain, by fields"."""
+    figure, axes = panels(2, height=3.6, sharey=True)
+    places = np.arange(shares.shape[1])
+    ways = {"by rows": colours.CLAIMED, "by fields": colours.HONEST}
+    for ax, score in zip(axes, ("MAE", "gain"), strict=True):
+        for shift, (way, colour) in zip((-0.19, 0.19), ways.items(), strict=True):
+            ax.bar(places + shift, shares.loc[f"{score}, {way}"], 0.36, color=colour)
+        ax.axhline(0.95, color=colours.INK, linewidth=1.4, linestyle="--")
+        ax.set_xticks(places, shares.columns)
+        ax.set(ylim=(0, 1.02), title=f"The line's {score}", xlabel="Size of the survey")
+        ax.yaxis.set_major_formatter("{x:.0%}")
+        key(ax, ways | {"claimed: 95%": f"{colours.INK} --"})
+    axes[0].set_ylabel("Coverage")
+    heading(figure, "Counting rows promises far more than it delivers")
+    return figure
+
+
+def stretches(errors: pd.DataFrame) -> Figure:
+    """Each rung's MAE in each stretch of time. The three highest are drawn alike."""
+    figure, ax = panels(height=3.8)
+    named = {"baseline": colours.BASELINE, "linear": colours.MODEL, "tree": colours.RIVAL}
+    higher = errors.drop(columns=list(named))
+    for rung in higher:
+        ax.plot(higher[rung], ":", color=colours.INK, linewidth=1.2, label=rung)
+    for rung, colour in named.items():
+        ax.plot(errors[rung], "o-", color=colour, label=rung)
+    ax.set(ylim=(0, None), xticks=errors.index, ylabel="MAE (bikes an hour)")
+    ax.set(xlabel="Stretch of four weeks, from late May to December")
+    ax.set_title("Here the line is not enough")
+    lines = {rung: f"{colour} -" for rung, colour in named.items()}
+    key(ax, lines | {", ".join(higher): f"{colours.INK} :"})
     return figure
 
 

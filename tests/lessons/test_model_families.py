@@ -1,10 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import bootstrap
-from sklearn.linear_model import Ridge
+from matplotlib.colors import same_color
+from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import cross_val_predict
 
+from helpers.intervals import LOG, PLAIN, interval
+from helpers.plots import model_families as plots
 from tests import course
 
 
@@ -12,7 +14,24 @@ def beats(winner, loser):
     return lambda result: (result[0].loc[winner] < result[0].loc[loser]).all()
 
 
+BY_FIELDS, BY_ROWS = ["MAE, by fields", "gain, by fields"], ["MAE, by rows", "gain, by rows"]
+
 CLAIMS = {
+    "coverage": {
+        "from 12 fields up, the jackknife holds the MAE and the gain in 90% or more": (
+            lambda shares: shares.loc[BY_FIELDS, "12 fields":].min(axis=None) >= 0.9
+        ),
+        "with 6 fields it holds the gain in 90%, and the MAE in 80% to 95%": lambda shares: (
+            shares["6 fields"]["gain, by fields"] >= 0.9
+            and 0.8 <= shares["6 fields"]["MAE, by fields"] < 0.95
+        ),
+        "with 120 fields it errs on the wide side": lambda shares: (
+            shares.loc[BY_FIELDS, "120 fields"].min() > 0.95
+        ),
+        "counting rows holds the truth in under two surveys of three": lambda shares: (
+            shares.loc[BY_ROWS].max(axis=None) < 2 / 3
+        ),
+    },
     "feature_or_family": {
         "linear with the heat sum beats boosting without temperatures": beats(
             "linear, heat sum", "boosting, soil only"
@@ -75,24 +94,63 @@ def test_held_out_errors_agree_with_scikit_learn(lesson, seed):
     assert np.allclose(lesson["held_out_errors"](Ridge(), X, y, splits), theirs)
 
 
+@pytest.mark.parametrize("log", [False, True])
 @pytest.mark.parametrize("seed", range(6))
-def test_interval_agrees_with_scipy_on_unequal_groups(lesson, seed):
-    rng = np.random.default_rng(seed)
-    groups = np.arange(40).repeat(rng.integers(1, 9, 40))
-    values = pd.Series(rng.integers(-2, 3, 40)[groups] + rng.integers(0, 2, len(groups)))
-    theirs = bootstrap(
-        (np.bincount(groups, values), np.bincount(groups)),
-        lambda sums, sizes, axis: sums.sum(axis) / sizes.sum(axis),
-        paired=True,
-        method="percentile",
-        rng=seed,
-    ).confidence_interval
-    assert lesson["interval"](values, groups) == pytest.approx((values.mean(), *theirs), abs=0.06)
+def test_the_jackknife_is_the_interval_that_later_lessons_call(lesson, seed, log):
+    rng, n, folds = np.random.default_rng(seed), 3 + 7 * seed, 2 + seed
+    groups = rng.permutation(np.arange(n).repeat(rng.integers(1, 9, n)))
+    values = rng.exponential(size=n)[groups] + rng.random(len(groups))
+    theirs = interval(lambda kept: values[kept].mean(), groups, folds, LOG if log else PLAIN)
+    assert lesson["jackknife"](values, groups, folds, log) == pytest.approx(tuple(theirs))
+
+
+def test_the_jackknife_gives_the_margin_worked_out_in_the_text(lesson):
+    mean, low, high = lesson["jackknife"]([0.1, 0.2, 0.1, 0.0, 0.1], range(5), folds=5)
+    assert [mean - low, high - mean] == pytest.approx(2 * [2.78 * 0.00225**0.5], abs=0.001)
+
+
+def test_the_quick_line_agrees_with_scikit_learn(lesson):
+    survey, fresh = lesson["region"](0, n_fields=12)
+    soil, y = lesson["SOIL"], fresh["yield"]
+    tables = (rows.assign(one=1)[["one", *soil, "yield"]].to_numpy() for rows in (survey, fresh))
+    line, gain = lesson["line_and_gain"](*tables)
+    fitted = LinearRegression().fit(survey[soil], survey["yield"])
+    assert np.allclose(line, abs(y - fitted.predict(fresh[soil])))
+    assert np.allclose(line + gain, abs(y - survey["yield"].median()))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("n_fields", [12, 120])
+def test_the_gain_between_two_close_rungs_is_covered_too(lesson, n_fields):
+    held, soil = [], lesson["SOIL"]
+    for seed in range(100):
+        survey, fresh = lesson["region"](seed, n_fields)
+        models = {rung: lesson["ladder"](seed)[rung] for rung in ("linear", "tree")}
+        errors = lesson["contest"](
+            models, survey[soil], survey["yield"], lesson["by_field"](survey)
+        )
+        _, low, high = lesson["jackknife"](errors.linear - errors.tree, survey.field, folds=5)
+        line, tree = (lesson["delivered"](model, survey, fresh, soil) for model in models.values())
+        held.append(low <= line - tree <= high)
+    assert np.mean(held) >= 0.9
+
+
+def test_each_coverage_stands_in_its_own_bar():
+    rows = ["MAE, by rows", "MAE, by fields", "gain, by rows", "gain, by fields"]
+    shares = pd.DataFrame(np.arange(1, 9).reshape(4, 2) / 10, rows, ["few", "many"])
+    for ax, score in zip(plots.coverage(shares).axes, ("MAE", "gain"), strict=True):
+        assert score in ax.get_title("left")
+        legend = ax.get_legend()
+        for text, handle in list(zip(legend.texts, legend.legend_handles, strict=True))[:2]:
+            bars = [bar for bar in ax.patches if same_color(bar.get_fc(), handle.get_color())]
+            assert [bar.get_height() for bar in bars] == list(
+                shares.loc[f"{score}, {text.get_text()}"]
+            )
 
 
 def test_climb_keeps_the_simpler_model_on_a_tie(lesson):
     errors = pd.DataFrame({"a": 3.0, "b": 2.0, "tie": 2.0, "c": 2.5}, index=range(8))
-    champion, steps = lesson["climb"](errors, errors.index // 2)
+    champion, steps = lesson["climb"](errors, errors.index // 2, folds=4)
     assert champion == "b"
     assert list(steps.verdict) == ["better", "cannot tell", "worse"]
     assert list(steps.against) == ["a", "b", "b"]

@@ -38,12 +38,13 @@ class Column:
         name, settings, cells = self.name, self.settings, self.cells
         is_time = name in settings.time
         # As groups, plots 1.1 and 1.10 are two plots.
-        as_labels = name in settings.text or (name in settings.group and not is_time)
+        as_labels = (name in settings.text or name in settings.group) and not is_time
         is_dated = name in settings.date_format and not settings.is_number(name)
         converted = cells.dtype.kind in "fi" and not cells.abs().max() > 1e15
         if converted and not (as_labels or is_dated):
             self.mark = self.file_mark if cells.dtype.kind == "f" else None
-            return self._without_codes(cells.astype(float))
+            self.cells = cells.astype(float)  # which frees the whole numbers
+            return self._without_codes(self.cells)
 
         self._factorize()
         maybe_gap = [text.casefold() in GAPS_AMONG_NUMBERS for text in self.texts]
@@ -78,7 +79,7 @@ class Column:
         for k in (k for k, cell in enumerate(distinct) if isinstance(cell, float)):
             padded = self.texts[k] + "0" * bool(numerals.EITHER.fullmatch(self.texts[k]))
             self.texts[k] = padded.replace(".", self.file_mark or ".")
-        gaps = set() if self.settings.text.get(self.name) == "exact" else numerals.GAPS
+        gaps = set() if self.settings.text.get(self.name) == labels.EXACT else numerals.GAPS
         self._drop([not text for text in self.texts], record=False)
         self._drop([text in gaps or text.casefold() in self.missing for text in self.texts])
 
@@ -129,8 +130,7 @@ class Column:
         counts: Counter[str] = Counter()
         for text, count in zip(self.texts, self._counts(), strict=True):
             counts[text] += count
-        how = self.settings.text.get(self.name)
-        usual, note = ({}, None) if how == "exact" else labels.unify(self.name, counts, bool(how))
+        usual, note = labels.unify(self.name, counts, self.settings.text)
         if note:
             self._note(note)
         return self._spread(pd.Series([usual.get(t, t) for t in self.texts], dtype=object))

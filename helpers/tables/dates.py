@@ -1,7 +1,7 @@
 """Dates as people write them. The order of day and month, and an old century, are never guessed."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,7 @@ CERTAIN = ["%Y %m %d", "%d %b %Y", "%b %d %Y", "%b %Y", "%Y %m", "%m %Y"]
 POSSIBLE = """%d %m %Y, %m %d %Y, %d %m %y, %m %d %y, %y %m %d, %d %b %y, %y %b %d, %b %y, %d %b,
     %b %d, %d %m, %m %d, %Y %m, %m %y, %Y %V, %V %Y, %Y %b, %d%m%Y, %m%d%Y, %d%m%y, %m%d%y, %y%m%d,
     %d%b%Y, %d%b%y, %d%m, %m%Y, %y, %m, %j, %b"""
+NOT_DATES = "If these are not dates, add the column to TEXT or EXCLUDE."
 LAST_RECENT = 29  # 00 to 29 are 2000 to 2029. Any other year of two digits is asked about
 
 
@@ -42,7 +43,7 @@ def read(name: str, texts: list[str], settings: Settings, note: Callable[[str], 
     form, shared = settings.date_format.get(name), settings.shared_format
     if not form and shared not in (None, NUMBER) and parse(texts, shared).notna().all():
         form = settings.date_format[name] = shared
-    if form:
+    if form and form != NUMBER:
         moments = parse(texts, form)
         if moments.isna().mean() > 0.5:
             raise question(
@@ -78,49 +79,49 @@ def parse(texts: list[str], *forms: str) -> pd.Series:
     return (moments.iloc[codes].reset_index(drop=True) + clocks).dt.as_unit("us")
 
 
-def readings(texts: list[str]) -> Iterator[tuple[str, pd.Series]]:
-    """Each format that fits all the texts, written as DATE_FORMAT takes it, and its moments."""
+def readings(texts: list[str], first_month: int | None = None) -> dict[str, pd.Series]:
+    """The moments under each format that fits all the texts, written as DATE_FORMAT takes it."""
+    found, marks = {}, re.findall(r"[-/., ]+", texts[0])
     for form in re.split(r",\s+", POSSIBLE):
         if parse(texts[:20], form).isna().any() or (moments := parse(texts, form)).isna().any():
             continue
+        fields = form.split()
+        form = "".join(map(str.__add__, ["", *marks, "-", "-"], fields))  # as in the file
         if "%y" in form:
-            first = _after_the_gap(moments.dt.year % 100, 100)
-            form += f" from {first + (2000 if first <= LAST_RECENT else 1900)}"
+            years = moments.dt.year % 100
+            first = _start(years, 100, 4 if form == "%y" else 1.5)
+            recent = first + ((years - first) % 100).max() <= LAST_RECENT
+            form += f" from {first + (2000 if recent else 1900)}"
         elif not has_year(form):
-            form += f" from {_after_the_gap(moments.dt.month, 12)}"
-        marks = re.findall(r"[-/., ]+", texts[0])  # as in the file, to be recognised
-        shown = re.sub(" (?=%)", lambda _, marks=marks: marks.pop(0) if marks else " ", form)  # type: ignore[misc]
-        yield shown, parse(texts, form)
+            form += f" from {first_month or _start(moments.dt.month, 12, 1.5)}"
+        found[form] = parse(texts, form)
+    return found
 
 
-def question(name: str, texts: list[str], why: str, settings: Settings, *more: str) -> Problem:
+def question(
+    name: str, texts: list[str], why: str, settings: Settings, *more: str, month: int | None = None
+) -> Problem:
     """Offer the formats that fit. `texts` come in the order of the file."""
     options = []
-    for form, moments in readings(texts):
+    for form, moments in readings(texts, month).items():
         units = {"%d ": "%[djV]", "%b ": "%[mbjV]", "%Y": "%[Yy]"}
         shown = "".join(unit for unit, needs in units.items() if re.search(needs, form))
         first, last = (m.strftime(shown).strip() for m in (moments.min(), moments.max()))
         in_order = moments.is_monotonic_increasing or moments.is_monotonic_decreasing
-        # Where another column has the format, each needs its own.
-        own = {**settings.date_format, name: form}
-        alone = len(own) == 1 and (settings.time[:1] == [name] or DATE.fullmatch(texts[0]))
-        setting = f"DATE_FORMAT = {form if alone else own!r} gives {first} to {last}"
-        options.append((not in_order, setting + ", in the order of the file" * in_order))
+        option = f"{settings.with_format(name, form)} gives {first} to {last}"
+        options.append((not in_order, option + ", in the order of the file" * in_order))
     lines = [line for _, line in sorted(options, key=lambda option: option[0])]
     if any(" from " in line for line in lines):
-        lines.append(
-            "After 'from' stands the first year or, if dates have no year, the first month."
-        )
-    if not lines:
-        lines = ['Describe the dates in DATE_FORMAT: "%d.%m.%Y" is day, month and year.']
+        lines.append("After 'from' stands the first year or, without years, the first month.")
+    lines = lines or ['If these are dates, describe them: DATE_FORMAT = "%d.%m.%Y", for example.']
+    otherwise = NOT_DATES
     if name in settings.time:
-        more += (
+        otherwise = (
             f'If the rows run from oldest to newest, TIME = "file order" works too, with {name!r} '
-            "in EXCLUDE.",
+            "in EXCLUDE."
         )
-    else:
-        more += ("If these are not dates, add the column to TEXT or EXCLUDE.",)
-    return Problem("\n".join([f"In the column {name!r}, {texts[0]!r} {why}.", *lines, *more]))
+    opening = f"In the column {name!r}, {texts[0]!r} {why}."
+    return Problem("\n".join([opening, *lines, *more, otherwise]))
 
 
 def _day_first(name: str, texts: list[str], settings: Settings) -> bool:
@@ -133,17 +134,16 @@ def _day_first(name: str, texts: list[str], settings: Settings) -> bool:
         hint = ["Or set DAY_FIRST to True or False, if the year comes last."] * recent
         raise question(name, texts, "can be read in more than one way", settings, *hint)
     day_first, month_first = ([m[0] for m in found if int(m[k]) > 12] for k in (1, 2))
+    otherwise = "" if name in settings.time else NOT_DATES
     if day_first and month_first:
         raise Problem(
             f"The column {name!r} mixes date orders: {day_first[0]!r} and {month_first[0]!r}. "
-            "Write them all alike; setting DAY_FIRST shows the lines that do not fit. If these are "
-            "not dates, add the column to TEXT or EXCLUDE."
+            f"Write them all alike; setting DAY_FIRST shows the lines that do not fit. {otherwise}"
         )
     if not (day_first or month_first) and (unsure := [m[0] for m in found if m[1] != m[2]]):
         raise Problem(
             f"In the column {name!r}, the date {unsure[0]!r} can be read in two ways. Set "
-            "DAY_FIRST = True for day/month/year, or DAY_FIRST = False for month/day/year. If "
-            "these are not dates, add the column to TEXT or EXCLUDE."
+            f"DAY_FIRST = True for day/month/year, or False for month/day/year. {otherwise}"
         )
     return bool(day_first)
 
@@ -201,8 +201,10 @@ def _to_datetime(texts: list[str] | pd.Series, form: str) -> pd.Series:
     return moments.dt.tz_localize(None).dt.as_unit("us")
 
 
-def _after_the_gap(values: pd.Series, cycle: int) -> int:
-    """Where years or months seem to start: 94 for 00 to 05 and 94 to 99."""
+def _start(values: pd.Series, cycle: int, clearly: float) -> int:
+    """Where years or months seem to start: with the file, or after a clearly longest gap."""
+    if ((values - values.iloc[0]) % cycle).is_monotonic_increasing and values.nunique() > 2:
+        return int(values.iloc[0])
     seen = np.unique(values)
     gaps = np.diff(seen, prepend=seen[-1] - cycle)
-    return int(seen[gaps.argmax() if gaps.max() > 1.5 * gaps[0] else 0])
+    return int(seen[gaps.argmax() if gaps.max() > clearly * gaps[0] else 0])

@@ -5,28 +5,36 @@ from collections import Counter
 
 from helpers.tables.messages import Problem, quoted
 
-ANY_CASE = "any case"
-SHORT_WORDS = {"no", "ja", "si", "sí", "ok", "up", "on", "in", "dry"}
+EXACT, ANY_CASE = "exact", "any case"
+SHORT_WORDS = {"no", "ja", "si", "sí", "ok", "up", "on", "in"}
 GENOTYPE = re.compile(r"(([a-z])\2+[ /_-]?)+|([a-z]+\d*)/\3")
 
 
-def unify(name: str, counts: Counter[str], any_case: bool) -> tuple[dict[str, str], str | None]:
+def unify(
+    name: str, counts: Counter[str], text_setting: dict[str, str]
+) -> tuple[dict[str, str], str | None]:
     """The commonest spelling of each label that has several, and a note on it."""
     alike: dict[str, list[str]] = {}
     for text, _ in counts.most_common():
         whole = re.fullmatch(r"0*(\d+)([.,]0+)?", text)
         alike.setdefault(whole[1] if whole else text.casefold(), []).append(text)
     sets = [spellings for spellings in alike.values() if len(spellings) > 1]
-    if not sets:
+    if not sets or text_setting.get(name) == EXACT:
         return {}, None
-    unsure = [] if any_case else [spellings for spellings in sets if not _are_slips(spellings)]
+    unsure = (
+        []
+        if name in text_setting
+        else [spellings for spellings in sets if not _are_slips(spellings)]
+    )
     if coded := [s for s in unsure if sum(map(_is_irregular, s)) > 1 and " " not in s[0]]:
         return {}, f"capitals tell its labels apart: {quoted(coded[0])}"
     if unsure:
+        apart, same = ({**text_setting, name: how} for how in (EXACT, ANY_CASE))
+        shortest = apart if ANY_CASE in apart.values() else list(apart)
         raise Problem(
             f"In the column {name!r}, {quoted(unsure[0])} differ only in their capitals. If they "
-            f"are different things, as genotypes are, set TEXT = [{name!r}]. If they are the "
-            f"same, set TEXT = {{{name!r}: {ANY_CASE!r}}}."
+            f"are different things, as genotypes are, set TEXT = {shortest}. If they are the "
+            f"same, set TEXT = {same}."
         )
     note = f"spellings read as one label: {quoted(map(' = '.join, sets))}. TEXT keeps them apart"
     return {text: spellings[0] for spellings in sets for text in spellings}, note

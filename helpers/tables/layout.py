@@ -57,8 +57,8 @@ def find_table(source: Source, settings: Settings, left_out: list[Note]) -> pd.D
         raise Problem(ONE_COLUMN)
     names = (header + [""] * width)[: width - row_names]
     names = [name or f"column {k}" for k, name in enumerate(names, 1)]
-    counts = Counter(names)
-    names = [n if counts[n] == 1 else f"{n} (column {k})" for k, n in enumerate(names, 1)]
+    while len(counts := Counter(names)) < len(names):
+        names = [n if counts[n] == 1 else f"{n} (column {k})" for k, n in enumerate(names, 1)]
     _check_widths(source, body, width)
     files.refuse_over(named, files.MAX_COLUMNS, "columns")
     settings.name_columns(names)
@@ -125,8 +125,9 @@ def _check_widths(source: Source, body: list[int], width: int) -> None:
 
 def _check_one_table(cells: pd.DataFrame, header: list[str]) -> None:
     named = [(k, name.casefold()) for k, name in enumerate(header) if name]
-    if any(cells.dtypes.iloc[k].kind in "fi" and not NUMERIC.fullmatch(n) for k, n in named):
-        return
+    kinds = [dtype.kind for dtype in cells.dtypes]
+    if any(kinds[k] in "fi" and not NUMERIC.fullmatch(name) for k, name in named):
+        return  # a name would have kept its column from being converted
     lines = cells.index
     for k, name in named:
         lines = lines[[as_text(c).casefold() == name for c in cells.iloc[:, k].loc[lines]]]

@@ -54,8 +54,12 @@ def _read(path: str | Path, settings: Settings) -> Reading:
     left_out: list[Note] = []
     cells = layout.find_table(source, settings, left_out)
     how, names, lines = source.how, list(cells), cells.index
-    kept = [name for name in names if name not in settings.exclude]
-    columns = {name: Column(cells.pop(name), settings, source.decimal) for name in kept}
+    columns = {
+        name: Column(cells[name], settings, source.decimal)
+        for name in names
+        if name not in settings.exclude
+    }
+    del cells, source
     values = _values(list(columns.values()), settings, Note("Separator", "comma") in how)
     blank = [name for name, v in values.items() if v.isna().all() and not columns[name].notes]
     table = pd.DataFrame({n: v for n, v in values.items() if n not in blank}, lines, copy=False)
@@ -83,7 +87,8 @@ def _read(path: str | Path, settings: Settings) -> Reading:
     how.append(Note("Accented text", quoted(accented) or "none seen"))
     if moments.notna().any():
         first, final = labels[moments.idxmin()], labels[moments.idxmax()]
-        how.append(Note("Time", f"from {first} to {final}"))
+        order = "in" if timeline.one_way(moments) else "not in"
+        how.append(Note("Time", f"from {first} to {final}, {order} the order of the file"))
     for lead, skipped in (("Listed in SKIP_LINES", skip), ("Lines without values", empty)):
         left_out += [Note(lead, on_lines(skipped, None))] if skipped else []
     for lead, dropped in (("Empty columns", blank), ("Listed in EXCLUDE", settings.exclude)):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from helpers.tables.labels import ANY_CASE
+from helpers.tables.labels import ANY_CASE, EXACT
 from helpers.tables.messages import Problem, as_list, find
 
 FILE_ORDER, NUMBER = "file order", "number"
@@ -37,7 +37,7 @@ RULES = {
         "a list of lines, counting from 1, such as [2, 171]",
     ),
     "text": (
-        lambda v: not isinstance(v, Mapping) or all(h in ("exact", ANY_CASE) for h in v.values()),
+        lambda v: not isinstance(v, Mapping) or all(h in (EXACT, ANY_CASE) for h in v.values()),
         'a list of columns, or such as {"gene": "exact", "sex": "any case"}',
     ),
 }
@@ -91,7 +91,7 @@ class Settings:
         wish = [str(name).strip().casefold() for name in as_list(self.time)]
         self.file_order = wish == [FILE_ORDER] and FILE_ORDER not in map(str.casefold, names)
         self.time = [] if self.file_order else list(self._by_column("time"))
-        self.group, self.text = list(self._by_column("group")), self._by_column("text", "exact")
+        self.group, self.text = list(self._by_column("group")), self._by_column("text", EXACT)
         self.exclude = [  # a repeated name stands for all its columns
             found
             for name in as_list(self.exclude)
@@ -109,6 +109,12 @@ class Settings:
 
     def is_number(self, name: str) -> bool:
         return self.date_format.get(name) == NUMBER
+
+    def with_format(self, name: str, form: str) -> str:
+        """The setting that gives a column this format, and leaves the others theirs."""
+        formats = {**self.date_format, name: form}
+        alone = len(formats) == 1 and self.time[:1] in ([], [name])
+        return f"DATE_FORMAT = {form if alone else formats!r}"
 
     def _by_column(self, setting: str, default: Any = None) -> dict[str, Any]:
         value, found = getattr(self, setting), {}

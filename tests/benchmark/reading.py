@@ -1,5 +1,6 @@
 """`python -m tests.benchmark.reading`: the reader beside its libraries, and at its limits."""
 
+import csv
 import subprocess
 import sys
 import time
@@ -8,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+from openpyxl import Workbook
 from python_calamine import load_workbook
 
 from helpers import read_table
@@ -58,12 +60,23 @@ def calamine(path):
     return load_workbook(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
+def save_workbook(rows, path):
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.append(list(rows))
+    for row in rows.astype(object).where(rows.notna(), None).itertuples(index=False):
+        sheet.append(row)
+    book.save(path)
+
+
 def speed(folder):
     rows = table(100_000)
     rows.to_csv(folder / "table.csv", index=False)
-    rows.to_excel(folder / "table.xlsx", index=False)
+    rows.to_csv(folder / "quoted.csv", index=False, quoting=csv.QUOTE_NONNUMERIC)
+    save_workbook(rows, folder / "table.xlsx")
     print("| File | `read_table` | Library | Ratio |\n|---|---|---|---|")
-    for name, library in (("table.csv", pd.read_csv), ("table.xlsx", calamine)):
+    libraries = {"table.csv": pd.read_csv, "quoted.csv": pd.read_csv, "table.xlsx": calamine}
+    for name, library in libraries.items():
         ours, theirs = cpu_seconds(folder / name, read_table, library)
         print(f"| {name} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.1f} |", flush=True)
 
@@ -74,19 +87,27 @@ def digits(rows, columns):
     return ",".join(f"x{k}" for k in range(columns)) + "\n" + body * (rows // 100)
 
 
+def names(rows, columns):
+    """Text that never repeats."""
+    lines = (",".join(f"s{k}x{n:07}" for k in range(columns)) for n in range(rows + 1))
+    return "\n".join(lines)
+
+
 def memory(folder):
     header, body = table(10_000).to_csv(index=False).split("\n", 1)
     texts = {
         "mixed.csv": lambda: f"{header}\n{body * (99_000_000 // len(body))}",
         "long.csv": lambda: digits(1_000_000, 49),
         "wide.csv": lambda: digits(49_000, 1_000),
+        "names.csv": lambda: names(1_000_000, 9),
         "too_wide.csv": lambda: digits(30_000, 1_500),
         "too_long.csv": lambda: digits(1_000_100, 40),
     }
     for name, text in texts.items():
         (folder / name).write_text(text())
+    save_workbook(table(350_000), folder / "large.xlsx")  # just under the limit once unpacked
     print("\n| File | MB | Outcome | CPU seconds | Peak MB |\n|---|---|---|---|---|")
-    for path in (folder / name for name in ["table.csv", "table.xlsx", *texts]):
+    for path in (folder / name for name in ["table.csv", "table.xlsx", "large.xlsx", *texts]):
         print(f"| {path.name} | {path.stat().st_size / 1e6:.0f} | ", end="", flush=True)
         subprocess.run([sys.executable, "-c", ALONE, path], check=True)
 

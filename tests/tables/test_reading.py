@@ -1,10 +1,11 @@
 """A file gives the same table as its clean form, or a message that names the cause."""
 
+import hashlib
+import subprocess
+import sys
 from datetime import datetime
 
 import numpy as np
-import openpyxl
-import pandas as pd
 import pytest
 
 from helpers import read_table
@@ -38,16 +39,6 @@ def dated(form):
     return text
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(content):
-        path = tmp_path / "table.csv"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return write
-
-
 def assert_clean(table):
     assert list(table) == list(EXPECTED)
     assert [dtype.kind for dtype in table.dtypes] == list("OMffO")
@@ -60,6 +51,11 @@ SAME = {
     "semicolons and decimal commas": GERMAN,
     "thousands": GERMAN.replace("1200,5", "1.200,5"),
     "quoted thousands": CLEAN.replace("1200.5", '"1,200.5"'),
+    "spaces": CLEAN.replace(",,", ",NA,").replace(",", "  "),
+    "Excel's sep line": "sep=;\n" + GERMAN,
+    "end-of-file mark": CLEAN + "\x1a",
+    "R's row names": '"field","date","rain","ph","sick"\n'
+    + "".join(f'"{k}",{line}\n' for k, line in enumerate(CLEAN.split()[1:], 1)),
     "tabs": CLEAN.replace(",", "\t"),
     "Windows": GERMAN.replace("\n", "\r\n").encode("cp1252"),
     "old Mac": CLEAN.replace("\n", "\r"),
@@ -88,7 +84,7 @@ def test_reads_as_the_clean_file(file, form):
 
 
 SETTLED = {
-    "bad cell": (CLEAN.replace(",,", ",<4,"), "'ph'.*'<4' on line 4", {"missing": "<4"}),
+    "bad cell": (CLEAN.replace(",,", ",lost,"), "'ph'.*'lost' on line 4", {"missing": "lost"}),
     "short row": (CLEAN + "Ost,2024-06-01\n", "Line 8 has 2 cells", {"skip_lines": [8]}),
     "units": (CLEAN.replace("sick\n", "sick\n,,mm,pH,\n"), "line 2", {"skip_lines": 2}),
     "second header": (CLEAN + CLEAN.split()[0], "Line 8 repeats", {"skip_lines": [8]}),
@@ -115,6 +111,8 @@ def test_stops_until_a_setting_settles_it(file, fault):
         (CLEAN, {"separator": ";"}, "single column"),
         (CLEAN.split("\n", 1)[1], {}, "looks like data"),
         (CLEAN.replace("5.5", "5,5"), {"separator": ","}, "Line 3 has 6 cells"),
+        ("id,a,b\n1,2,3,4\n2,5,6,7\n", {}, "header names every column"),
+        pytest.param("a,b\n1," + "x" * 200_000, {}, "too long", id="an endless cell"),
         (CLEAN.replace("-3.5", "(3.5)"), {}, "line 4"),
         (CLEAN.replace("5.5", "inf"), {}, "line 3"),
         (CLEAN.replace("5.5", '"5,5"'), {}, "line 3"),
@@ -177,7 +175,7 @@ def test_a_windows_encoding_is_right_or_asked_about(file, word, encoding):
     try:
         assert read_table(path).field[0] == word
     except Problem as problem:
-        assert f'ENCODING = "{encoding}" gives' in str(problem)
+        assert f'ENCODING = "{encoding}" gives {word.split()[0]!r}' in str(problem)
 
 
 def test_labels_keep_what_tells_them_apart(file):
@@ -230,35 +228,135 @@ def test_refuses_past_a_limit(file, monkeypatch, limit, value):
         read_table(file(CLEAN))
 
 
-@pytest.fixture
-def workbook(tmp_path):
-    path = tmp_path / "table.xlsx"
-    pd.DataFrame(EXPECTED).to_excel(path, index=False, startrow=2, startcol=1)
-    book = openpyxl.load_workbook(path)
-    book.active["A1"] = "Trial of 2024"
-    return book, path
+def test_too_many_columns_are_refused_before_anything_else(file):
+    with pytest.raises(Problem, match="limit of 1,000 columns"):
+        read_table(file(("1," * 1_499 + "1\n") * 3))
 
 
-def test_workbook_with_a_title_and_merged_cells(workbook):
-    book, path = workbook
-    book.active.merge_cells("B4:B5")
-    book.save(path)
-    assert_clean(read_table(path))
-    assert_clean(read_table(path, decimal=","))
+@pytest.mark.parametrize("word", ["żółć", "κριθάρι", "گندم", "қўй", "é"])
+@pytest.mark.parametrize("plain_rows", [0, 40_000])
+def test_valid_utf8_is_utf8(file, word, plain_rows):
+    table = read_table(file("site,v\n" + "north,1\n" * plain_rows + f"{word},2\n"))
+    assert table.site.iloc[-1] == word
 
 
-def test_workbook_with_two_sheets_asks_which(workbook):
-    book, path = workbook
-    book.create_sheet("Notes", 0)["A1"] = "Read me"
-    book.save(path)
-    with pytest.raises(Problem, match="SHEET"):
+def test_long_lines_under_wavelengths(file):
+    values = np.random.default_rng(0).random((3, 900))
+    lines = [["sample", *range(400, 2200, 2)], *(["a", *row] for row in values)]
+    table = read_table(file("\n".join(",".join(map(str, line)) for line in lines)))
+    np.testing.assert_allclose(table.loc[:, "400":"2198"], values)
+
+
+def test_semicolons_inside_a_column_are_no_separator(file):
+    table = read_table(file("v\tlineage\n" + "1.5\tPlantae;Poaceae;Triticum\n" * 9))
+    assert table.lineage[0] == "Plantae;Poaceae;Triticum"
+
+
+def test_two_separators_that_both_fit_are_asked_about(file):
+    path = file("mass, g;length, cm\n1,5;2,5\n3,5;4,5\n")
+    with pytest.raises(Problem, match="SEPARATOR = ';'"):
         read_table(path)
-    assert_clean(read_table(path, sheet="sheet1"))
+    assert read_table(path, separator=";")["mass, g"].tolist() == [1.5, 3.5]
 
 
-def test_a_formula_without_a_result_is_not_a_gap(workbook):
-    book, path = workbook
-    book.active["D5"] = "=D4*2"
-    book.save(path)
-    with pytest.raises(Problem, match="Cell D5"):
-        read_table(path)
+def test_a_repeated_name_is_numbered_and_excluded_as_one(file):
+    path = file("v,flag,w,flag\n1,0,2,1\n")
+    assert list(read_table(path)) == ["v", "flag (column 2)", "w", "flag (column 4)"]
+    assert list(read_table(path, exclude="Flag")) == ["v", "w"]
+
+
+def test_lines_keep_their_numbers_after_a_cell_of_two_lines(file):
+    table = read(file('note,v\n"wet,\nwindy",1\n\ndry,2\n')).table
+    assert table.note.to_dict() == {2: "wet, windy", 5: "dry"}
+
+
+@pytest.mark.parametrize("late, value", [("1.234", 1234), ("2,5", 2.5), ("-", np.nan)])
+def test_a_late_cell_is_judged_like_an_early_one(file, late, value):
+    table = read_table(file("mass;ph\n" + "987;5,5\n" * 150 + f"{late};6\n"))
+    np.testing.assert_equal(table.mass.tolist(), [987] * 150 + [value])
+
+
+def test_a_late_doubt_about_the_decimal_mark_is_raised(file):
+    with pytest.raises(Problem, match="DECIMAL"):
+        read_table(file("mass;n\n" + "987;5\n" * 150 + "1.234;6\n"))
+
+
+def test_text_far_down_a_long_column_spoils_none_of_its_numbers(file):
+    """pandas converts a block at a time, and so hands over numbers mixed with text."""
+    row = "1,234;" + "0,5;" * 60
+    head = ";".join(f"x{k}" for k in range(62))
+    table = read_table(file(f"{head}\n" + f"{row}1\n" * 20_000 + f"?{row[5:]}1\n"))
+    assert table.x0.value_counts().to_dict() == {1.234: 20_000}
+
+
+@pytest.mark.parametrize("share", [1, 9])
+@pytest.mark.parametrize(
+    "cell, advice",
+    [("<0.05", "small values.*half the limit, 0.025"), (">200", "large.*limit, 200")],
+)
+def test_a_value_beyond_a_limit_is_not_called_unknown(file, cell, advice, share):
+    with pytest.raises(Problem, match=advice) as stop:
+        read_table(file("well,nitrite\na,0.1\nb,0.3\n" + f"c,{cell}\n" * share))
+    assert "MISSING" not in str(stop.value)
+
+
+def labels(file, spellings, **settings):
+    content = "label,v\n" + "".join(f"{label},1\n" for label in spellings)
+    return read_table(file(content), **settings).label.tolist()
+
+
+@pytest.mark.parametrize(
+    "spellings", [["Yes", "yes", "YES"], ["no", "No"], ["Süd", "SÜD"], ["McDonald", "mcdonald"]]
+)
+def test_capitals_in_a_word_are_a_slip(file, spellings):
+    assert set(labels(file, spellings)) == {spellings[0]}
+
+
+@pytest.mark.parametrize(
+    "spellings", [["AA", "Aa", "aa"], ["AABB", "aabb"], ["M", "m"], ["NPK", "npk"], ["A/A", "a/a"]]
+)
+def test_capitals_in_a_code_are_asked_about(file, spellings):
+    with pytest.raises(Problem, match=r"TEXT = \['label'\].*TEXT = \{'label': 'any case'\}"):
+        labels(file, spellings)
+    assert labels(file, spellings, text=["label"]) == spellings
+    assert set(labels(file, spellings, text={"label": "any case"})) == {spellings[0]}
+
+
+def test_an_answer_about_capitals_keeps_the_earlier_ones(file):
+    path = file("sex,gene\nM,AA\nm,aa\n")
+    with pytest.raises(Problem, match="TEXT = {'sex': 'any case', 'gene': 'exact'}"):
+        read_table(path, text={"sex": "any case"})
+    table = read_table(path, text={"sex": "any case", "gene": "exact"})
+    assert table.nunique().tolist() == [1, 2]
+
+
+def test_capitals_that_vary_letter_by_letter_are_the_meaning(file):
+    codes = [p + k + w + n for p in "Pp" for k in "Kk" for w in "Ww" for n in "12"]
+    assert labels(file, codes, group="label") == codes
+
+
+def test_all_mistakes_come_together(file):
+    path = file(CLEAN.replace("5.5", "lost").replace("80.25", "<1"))
+    with pytest.raises(Problem) as stop:
+        read(path, decimal="comma", day_first="yes", exclude="feild", time="day", skip_lines=99)
+    message = str(stop.value)
+    for part in ("DECIMAL must", "DAY_FIRST must", "'feild'", "'day'", "line 99", "'lost'", "'<1'"):
+        assert part in message
+    assert message.count("The file has") == 1
+    assert stop.value.names == list(EXPECTED)
+
+
+def test_mistakes_come_together_without_a_file_too(tmp_path):
+    with pytest.raises(Problem, match="(?s)SEPARATOR must.*There is no file") as stop:
+        read(tmp_path / "absent.csv", separator="tab")
+    assert stop.value.names is None
+
+
+def test_the_fingerprint_is_that_of_the_file(file):
+    assert read(file(CLEAN)).fingerprint == hashlib.sha256(CLEAN.encode()).hexdigest()
+
+
+def test_other_lessons_do_not_load_the_readers_libraries():
+    libraries = {"chardet", "clevercsv", "python_calamine", "openpyxl"}
+    code = f"import sys, helpers; sys.exit(len({libraries} & set(sys.modules)))"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,0 +1,139 @@
+"""A workbook gives the same table as its text, and a formula is never taken for a gap."""
+
+import re
+from zipfile import ZipFile
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from helpers import read_table
+from helpers.tables import files
+from helpers.tables.messages import Problem
+from helpers.tables.reading import read
+from tests.tables.test_reading import EXPECTED, assert_clean
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    path = tmp_path / "table.xlsx"
+    pd.DataFrame(EXPECTED).to_excel(path, index=False, startrow=2, startcol=1)
+    book = openpyxl.load_workbook(path)
+    book.active["A1"] = "Trial of 2024"
+    return book, path
+
+
+def test_workbook_with_a_title_and_merged_cells(workbook):
+    book, path = workbook
+    book.active.merge_cells("B4:B5")
+    book.save(path)
+    assert_clean(read_table(path))
+    assert_clean(read_table(path, decimal=","))
+
+
+def test_workbook_with_two_sheets_asks_which(workbook):
+    book, path = workbook
+    book.create_sheet("Notes", 0)["A1"] = "Read me"
+    book.save(path)
+    with pytest.raises(Problem, match="SHEET"):
+        read_table(path)
+    assert_clean(read_table(path, sheet="sheet1"))
+
+
+def rewrite_sheet(path, change):
+    with ZipFile(path) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    with ZipFile(path, "w") as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, change(xml) if "sheet1.xml" in name else xml)
+
+
+def prefixed(xml):
+    return re.sub(r"<(/?)(?=\w)", r"<\1x:", xml).replace("xmlns=", "xmlns:x=")
+
+
+@pytest.mark.parametrize("cell", ["D5", "D10"])
+@pytest.mark.parametrize("change", [str, prefixed, lambda xml: re.sub("<v ?/>|<v></v>", "", xml)])
+def test_a_formula_without_a_result_is_not_a_gap(workbook, change, cell):
+    book, path = workbook
+    book.active[cell] = "=D4*2"
+    book.save(path)
+    rewrite_sheet(path, change)
+    with pytest.raises(Problem, match=f"Cell {cell}"):
+        read_table(path)
+
+
+@pytest.mark.parametrize("change", [str, prefixed])
+@pytest.mark.parametrize("gap", ['t="str"><f>""</f><v></v>', 't="e"><f>1/0</f><v>#DIV/0!</v>'])
+def test_saved_results_are_read(workbook, change, gap):
+    book, path = workbook
+    cells = {"D5": "><f>D4*2</f><v>80.25</v>", "E6": gap}
+
+    def with_formulas(xml):
+        for name, rest in cells.items():
+            xml, found = re.subn(
+                f'<c r="{name}"[^>]*?(/>|>.*?</c>)', f'<c r="{name}" {rest}</c>', xml
+            )
+            assert found
+        return change(xml)
+
+    book.active["E6"] = 0
+    book.save(path)
+    rewrite_sheet(path, with_formulas)
+    assert_clean(read_table(path))
+
+
+def test_a_formula_on_another_sheet_does_not_matter(workbook):
+    book, path = workbook
+    book.create_sheet("Sums").append(["total", "=1+1"])
+    book.save(path)
+    assert_clean(read_table(path, sheet="Sheet1"))
+
+
+def test_numbers_among_text_keep_their_value(tmp_path):
+    pd.DataFrame({"v": [1.234, "n.d.", "2.5"], "day": [1.04, 2.04, 1.1]}).to_excel(
+        tmp_path / "mixed.xlsx", index=False
+    )
+    reading = read(tmp_path / "mixed.xlsx", missing="n.d.", time="day", date_format="%d.%m from 4")
+    assert reading.table.v.dropna().tolist() == [1.234, 2.5]
+    assert reading.moments.dt.month.tolist() == [4, 4, 10]
+
+
+def test_a_workbook_that_unpacks_too_large_is_refused(workbook, monkeypatch):
+    book, path = workbook
+    book.active["A20"] = " ".join(["padding"] * 4_000)
+    book.save(path)
+    monkeypatch.setattr(files, "MAX_MEGABYTES", 0.01)
+    with pytest.raises(Problem, match="once unpacked"):
+        read_table(path)
+
+
+def ods(path, first_cell):
+    def row(*cells):
+        return f"<table:table-row>{''.join(cells)}</table:table-row>"
+
+    text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    number = '<table:table-cell office:value-type="float" office:value="1.234"/>'
+    spaces = (
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    with ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {' '.join(spaces)}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Trial">{row(text.format("a"), text.format("b"))}'
+            f"{row(number.replace(' ', f' {first_cell} ', 1), number)}"
+            "</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    return path
+
+
+def test_ods_is_read_unless_it_hides_something(tmp_path):
+    path = tmp_path / "table.ods"
+    computed = ods(path, 'table:formula="of:=B2"')
+    assert read_table(computed).to_dict("list") == {"a": [1.234], "b": [1.234]}
+    with pytest.raises(Problem, match="Save a copy as xlsx"):
+        read_table(ods(path, 'table:number-rows-spanned="2"'))

@@ -35,9 +35,30 @@ def interval(
     made the predictions: they share training rows, which widens the interval.
     """
     names, group = np.unique(groups, return_inverse=True)
-    n, value = len(names), score(np.ones(len(group), dtype=bool))
-    without = scale.to(np.array([score(group != k) for k in range(n)]))
-    variance = (n - 1) * without.var() * (1 + folds / (folds - 1))
-    margin = stats.t.ppf(0.975, n - 1) * np.sqrt(variance)
-    low, high = scale.back(scale.to(value) + np.array([-margin, margin]))
+    value = score(np.ones(len(group), dtype=bool))
+    without = scale.to(np.array([score(group != k) for k in range(len(names))]))
+    return around(value, margin(without, folds), scale)
+
+
+def margin(
+    without: np.ndarray, folds: int, *, worth: float | None = None, next_one: bool = False
+) -> float:
+    """Half the width of the interval, from the scores without each group in turn.
+
+    `worth` is how many equal groups these are worth, if they differ in size. With `next_one`, the
+    interval is for the score of one more group, and not for the average of many.
+    """
+    n = len(without)
+    variance = (n - 1) * without.var() * (1 + folds / (folds - 1) + n * next_one)
+    return float(stats.t.ppf(0.975, (worth or n) - 1) * np.sqrt(variance))
+
+
+def around(value: float, margin: float, scale: Scale) -> Interval:
+    """The value, and the ends that lie `margin` from it on the scale."""
+    low, high = np.sort(scale.back(scale.to(value) + np.array([-margin, margin])))
     return Interval(float(value), float(low), float(high))
+
+
+def equal_groups(sizes: np.ndarray) -> float:
+    """How many equal groups would give as steady a mean as these: Kish's effective number."""
+    return float(sizes.sum() ** 2 / (sizes**2).sum())

@@ -8,26 +8,21 @@ import ipywidgets as widgets
 import pandas as pd
 from IPython.display import display
 
-from helpers.assignment.findings import Result
+from helpers.assignment.result import Result
 from helpers.assignment.task import Task
+from helpers.assignment.words import METRICS, score_text, short_name
 from helpers.tables.messages import Note, counted, quoted
 from helpers.tables.reading import Reading
 
-METRICS = {
-    "mae": "MAE",
-    "r2": "Pooled R²",
-    "roc_auc": "ROC-AUC",
-    "average_precision": "Average precision",
-    "brier": "Brier score",
-    "cost": "Bill per 1,000 rows",
-}
 NO_SUSPECTS = [Note("No suspects", "These checks find only the blatant leaks.")]
 Item = TypeVar("Item")
 
 
-def notes_html(notes: Sequence[Note]) -> str:
+def notes_html(notes: Sequence[Note], fold: bool = False) -> str:
+    """With `fold`, a long note opens on a click, which a printed page cannot."""
+
     def body(text: str) -> str:
-        if len(text) <= 600:
+        if not fold or len(text) <= 600:
             return escape(text)
         return f"<details><summary>{escape(text[:80])}…</summary>{escape(text)}</details>"
 
@@ -46,12 +41,13 @@ def table_html(table: pd.DataFrame) -> str:
 
 def score_table(result: Result) -> pd.DataFrame:
     """Each score with its interval, a model's two splits one above the other."""
-    scores = result.scores[result.scores.metric != "prevalence"]
+    metrics = [metric for metric in result.scores.metric.unique() if metric != "prevalence"]
     return pd.DataFrame(
-        {"Model": model, "Split": split}
-        | {METRICS.get(m, m): result.text(split, model, m) for m in scores.metric.unique()}
-        for model in scores.model.unique()
-        for split in scores.split.unique()
+        {"Model": short_name(model), "Split": split}
+        | {METRICS[metric]: score_text(result, split, model, metric) for metric in metrics}
+        for model in result.models
+        for split in result.plan.splits
+        if (split, model) in result.fits.predicted
     )
 
 
@@ -78,10 +74,22 @@ def reading_notes(reading: Reading) -> list[Note]:
 
 def account(task: Task) -> list[Note]:
     rows, features = task.X.shape
-    target = repr(task.target) + (f" = {task.positive!r}" if task.two_class else "")
-    used = f"{counted(rows, 'row')}, to predict {target} from {quoted(task.X, features)}"
+    target = f"the amount {task.target!r}"
+    if task.two_class:
+        target = f"{task.target!r} = {task.classes[1]!r}"
+    elif task.classes:
+        target = f"the class of {task.target!r} ({quoted(task.classes, len(task.classes))})"
+    used = f"{counted(rows, 'row')}, to predict {target}"
+    used += f" from {quoted(task.X, features)}" if features else ""
     left_out = [Note(f"Left out · {lead}", text) for lead, text in task.left_out]
     return [Note("Used", used), *left_out]
+
+
+def checked(task: Task) -> list[Note]:
+    """What stands under the settings when they hold no mistake."""
+    whose = "the course's example" if task.settings.is_example else "your table"
+    text = f"{task.reading.file_name}, {whose}, is ready to be split."
+    return [Note("The settings are in order", text), *task.reminders]
 
 
 def show(content: Sequence[Note] | pd.DataFrame) -> None:
@@ -89,7 +97,7 @@ def show(content: Sequence[Note] | pd.DataFrame) -> None:
     if isinstance(content, pd.DataFrame):
         page, plain = table_html(content), content.to_string(index=False)
     else:
-        page, plain = notes_html(content), "\n".join(": ".join(note) for note in content)
+        page, plain = notes_html(content, fold=True), "\n".join(": ".join(note) for note in content)
     page = f'<div class="mathjax_ignore tex2jax_ignore">{page}</div>'
     display({"text/html": page, "text/plain": plain}, raw=True)
 

@@ -1,44 +1,51 @@
 """The report to hand in: one new folder for each run."""
 
 import base64
-import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 from typing import Any
 
-import sklearn
-from matplotlib.figure import Figure
+import pandas as pd
 
-from helpers.assignment import pages
-from helpers.assignment.findings import Result, findings, statements
+from helpers.assignment import findings, pages, plots
+from helpers.assignment.checks import check_folder
+from helpers.assignment.result import Result
+from helpers.assignment.settings import Settings, current
 from helpers.assignment.suspects import find_suspects
+from helpers.assignment.words import statements
 from helpers.figures import png
-from helpers.tables.messages import Note, Problem
+from helpers.tables.messages import Note, Problem, as_list
 
-UNWRITTEN = "Not written yet. Put yours in CONCLUSION, and run the notebook again."
-
-
-def check_folder(report_dir: Any) -> Path:
-    """Stop before the long part if the report would have nowhere to go."""
-    if not isinstance(report_dir, str | Path):
-        raise Problem('Set REPORT_DIR to the name of a folder, in quotes: "reports".')
-    path = Path(report_dir).expanduser()
-    existing = next(place for place in (path, *path.parents) if os.path.exists(place))
-    if not existing.is_dir() or not os.access(existing, os.W_OK):
-        raise Problem(f"{str(existing)!r} is not a folder you can write in. Change REPORT_DIR.")
-    return path
+# One for each criterion of the marking, and none that the notebook could answer.
+QUESTIONS = {
+    "ANSWER_USE": "Who would use this model, on what, and why does this split rehearse that?",
+    "ANSWER_LEAKS": "When is each feature measured, and what did you do about each suspect?",
+    "ANSWER_NUMBER": "How large an error could that user accept, and does your interval allow it?",
+    "ANSWER_GAP": "What in the way the data was collected explains the gap, or its absence?",
+    "ANSWER_LIMITS": "What else did you try, where might this fail, and what would you collect?",
+    "CONCLUSION": "Should the model be used?",
+}
+SUSPECTS_REMAIN = Note("Suspects remain", "They can flatter both splits. See section 2.")
+EXAMPLE_BANNER = (
+    '<p class="example"><b>This is the course\'s example.</b> The table came with the lesson: '
+    "it is not the student's own.</p>"
+)
 
 
 def write_report(
-    report_dir: Any, result: Result, figures: Mapping[str, Figure], conclusion: Any, seed: int
+    result: Result,
+    curves: Mapping[str, pd.DataFrame] | None = None,
+    periods: Mapping[str, Any] | None = None,
 ) -> Path:
-    """Write report.html and scores.csv. `figures` are keyed by their captions."""
-    page = _page(result, figures, str(conclusion or "").strip(), seed)
+    """Write report.html and scores.csv, with the student's words as they stand now."""
+    notebook = current(result).task.settings.notebook
+    page = _page(result, curves, periods)
     try:
-        folder = _new_folder(check_folder(report_dir))
+        folder = _new_folder(check_folder(notebook.get("REPORT_DIR", "reports")))
         (folder / "report.html").write_text(page, encoding="utf-8")
         result.scores.to_csv(folder / "scores.csv", index=False)
     except OSError as error:
@@ -47,6 +54,14 @@ def write_report(
             "settings and this cell again. The scores are still in memory."
         ) from None
     return folder
+
+
+def unanswered(result: Result) -> list[str]:
+    return [name for name in ("AUTHOR", *QUESTIONS) if not _words(result.task.settings, name)]
+
+
+def _words(settings: Settings, name: str) -> str:
+    return "\n".join(map(str, as_list(settings.notebook.get(name)))).strip()
 
 
 def _new_folder(parent: Path) -> Path:
@@ -58,32 +73,58 @@ def _new_folder(parent: Path) -> Path:
     return folder
 
 
-def _page(result: Result, figures: Mapping[str, Figure], conclusion: str, seed: int) -> str:
-    task, suspects = result.task, find_suspects(result.task)
-    doubt = Note("Suspects remain", "They can flatter both splits. Read their section below.")
-    main, *others = [_figure(figure, caption) for caption, figure in figures.items()]
+def _page(result: Result, curves: Any, periods: Any) -> str:
+    task, settings, suspects = result.task, result.task.settings, find_suspects(result.task)
+    split, question, error = statements(result)
+    doubt = [SUSPECTS_REMAIN] if suspects else []
+    limits = list(findings.cautions(result))
     template = files("helpers.assignment").joinpath("report.html").read_text("utf-8")
     return Template(template).substitute(
+        {name: _answer(settings, name) for name in QUESTIONS},
         target=escape(task.target),
+        author=escape(_words(settings, "AUTHOR") or "No name given"),
         file_name=escape(task.reading.file_name),
-        statements="".join(
-            f"<dt>{escape(a)}</dt><dd>{escape(b)}</dd>" for a, b in statements(result)
-        ),
-        main_figure=main,
-        findings=pages.notes_html(findings(result) + ([doubt] if suspects else [])),
-        conclusion=escape(conclusion) or f"<em>{UNWRITTEN}</em>",
-        scores=pages.table_html(pages.score_table(result)),
-        other_figures="".join(others),
+        example=EXAMPLE_BANNER * settings.is_example,
+        summary=pages.notes_html([question, error, *task.reminders, *doubt]),
+        split=pages.notes_html([split]),
+        folds=_figures(plots.folds(result.plan)),
         suspects=pages.notes_html(suspects or pages.NO_SUSPECTS),
         account=pages.notes_html(pages.account(task)),
+        skills=pages.notes_html(findings.skills(result)),
+        main_figure=_figures([plots.two_splits(result)]),
+        scores=pages.table_html(pages.score_table(result)),
+        reliability=_figures([plots.reliability(result, curves)] if curves else []),
+        gaps=pages.notes_html(findings.gaps(result)),
+        drift=_figures([plots.drift(result, periods)] if periods else []),
+        cautions=pages.notes_html(limits) if limits else "",
         reading=pages.notes_html(pages.reading_notes(task.reading)),
         columns=pages.table_html(pages.column_table(task.reading)),
-        footer=escape(f"Seed {seed}, scikit-learn {sklearn.__version__}."),
+        settings=escape(_settings(result)),
+        fingerprint=task.reading.fingerprint,
+        release=escape(f"{version('honest-eval')}, scikit-learn {version('scikit-learn')}"),
     )
 
 
-def _figure(figure: Figure, caption: str) -> str:
-    figure.canvas.draw()
-    source = f"data:image/png;base64,{base64.b64encode(png(figure)).decode()}"
-    text = escape(caption)
-    return f'<figure><img src="{source}" alt="{text}"><figcaption>{text}</figcaption></figure>'
+def _answer(settings: Settings, name: str) -> str:
+    words = escape(_words(settings, name)) or f"<em>Not answered: {name} is empty.</em>"
+    whose = escape(_words(settings, "AUTHOR") or "The student")
+    return (
+        f'<section class="student"><p class="question">{escape(QUESTIONS[name])}</p>'
+        f'<p class="whose">{whose} writes:</p><blockquote>{words}</blockquote></section>'
+    )
+
+
+def _settings(result: Result) -> str:
+    """Those that are set, and of the file's path only its name."""
+    values = result.task.settings.values | {"DATA_FILE": result.task.reading.file_name}
+    return "\n".join(f"{name} = {value!r}" for name, value in values.items() if value is not None)
+
+
+def _figures(pictures: Sequence[plots.Picture]) -> str:
+    html = ""
+    for figure, caption in pictures:
+        figure.canvas.draw()
+        source, text = base64.b64encode(png(figure)).decode(), escape(caption)
+        image = f'<img src="data:image/png;base64,{source}" alt="{text}">'
+        html += f"<figure>{image}<figcaption>{text}</figcaption></figure>"
+    return html

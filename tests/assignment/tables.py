@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from helpers import Farm
-from helpers.assignment.task import prepare
-from helpers.tables.reading import read
+from helpers.assignment.checks import prepare
 from tests import course
 
 LESSON = "13_your_own_data"
+SPLITS = {"TIME", "COORDINATES", "INDEPENDENT_ROWS"}
 
 
 def survey(n_fields=12, points=20, field_effect=2.0):
@@ -26,24 +26,40 @@ def saved(folder, table, name="table.csv"):
 
 
 def task_from(folder, table, target="yield", **settings):
-    settings = (
-        settings if {"time", "coordinates"} & set(settings) else {"group": "field"} | settings
-    )
-    return prepare(read(saved(folder, table), group=settings.get("group")), target, **settings)
+    """The settings are the lesson's, in either case. By default the split is by field."""
+    settings = {name.upper(): value for name, value in settings.items()}
+    group = None if SPLITS & set(settings) else "field"
+    return prepare({"DATA_FILE": saved(folder, table), "TARGET": target, "GROUP": group} | settings)
 
 
-def noise(n):
-    return pd.Series(np.random.default_rng(0).normal(size=n)).round(3)
+def lesson():
+    """The functions that the lesson defines."""
+    return course.definitions(LESSON)
+
+
+def plan_for(task):
+    return lesson()["make_plan"](task, task.block_size)
+
+
+def result_for(task):
+    return lesson()["evaluate"](lesson()["fit_all"](plan_for(task)))
+
+
+def noise(n, seed=0):
+    return pd.Series(np.random.default_rng(seed).normal(size=n)).round(3)
 
 
 def notebook_with(**settings):
-    """The lesson with these settings, and none of the soil data's."""
+    """The lesson, with a cell of these settings after its own."""
     notebook = course.stored(LESSON)
     [k] = [k for k, cell in enumerate(notebook.cells) if "parameters" in course.tags(cell)]
-    settings = {"GROUP": None, "EXCLUDE": None, "UNIT": None} | settings
     source = "\n".join(f"{name} = {value!r}" for name, value in settings.items())
     notebook.cells.insert(k + 1, nbformat.v4.new_code_cell(source))
     return notebook
+
+
+def code_cells(**settings):
+    return [cell.source for cell in notebook_with(**settings).cells if cell.cell_type == "code"]
 
 
 def run(folder, table, **settings):
@@ -51,7 +67,6 @@ def run(folder, table, **settings):
     places = {"DATA_FILE": str(saved(folder, table)), "REPORT_DIR": str(folder / "reports")}
     names = {"__name__": "__lesson__"}
     with warnings.catch_warnings(action="error"):
-        for cell in notebook_with(**places | {"TARGET": "yield"} | settings).cells:
-            if cell.cell_type == "code":
-                exec(cell.source, names)
+        for source in code_cells(**places | {"TARGET": "yield"} | settings):
+            exec(source, names)
     return names

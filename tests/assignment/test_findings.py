@@ -1,4 +1,4 @@
-"""A finding says no more than the scores and their intervals allow."""
+"""A finding says no more than the scores allow, and puts each number in its own place."""
 
 from types import SimpleNamespace
 
@@ -6,41 +6,78 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.assignment.findings import Result, findings
+from helpers.assignment.findings import findings
+from helpers.assignment.plan import Fits, Plan
+from helpers.assignment.result import Result
+from helpers.assignment.task import Task
+from helpers.assignment.words import statements
+
+TWO_CLASSES = {"prevalence": (0.5, 0.5, 0.5), "cost": (400, 100, 300)}
 
 
-def leads(n_groups=30, spread=0.01, y=(1, 2, 3), **metrics):
+def result_of(n_groups=30, spread=0.001, models=("forest",), **metrics):
     """Each metric is given as (baseline, model under the random split, under the honest one)."""
-    wobble = np.linspace(-spread, spread, 101)
-    redraws = {}
-    for metric, (baseline, random, honest) in metrics.items():
-        for split, value in (("random", random + 0 * wobble), ("honest", honest * (1 + wobble))):
-            redraws[split, "baseline", metric] = baseline + 0 * wobble
-            redraws[split, "linear", metric] = redraws[split, "forest", metric] = value
-    redraws = pd.DataFrame(redraws)
-    scores = redraws.quantile([0.5, 0.025, 0.975]).set_axis(["value", "low", "high"]).T
-    scores = scores.rename_axis(["split", "model", "metric"]).reset_index()
-    task = SimpleNamespace(two_class="brier" in metrics, kind="group", y=np.array(y), prices=(1, 5))
-    return [note.lead for note in findings(Result(task, scores, redraws, np.arange(n_groups), 5))]
+
+    def scores(wobble):
+        values = {}
+        for metric, (baseline, random, honest) in metrics.items():
+            values["random", "baseline", metric] = 0.99 * baseline
+            values["honest", "baseline", metric] = baseline
+            for k, model in enumerate(models, 1):
+                values["random", model, metric] = k * random
+                values["honest", model, metric] = k * honest * (1 + wobble)
+        return values
+
+    rows = np.arange(100 * n_groups)
+    groups, classes = rows % n_groups, ("no", "yes") if "brier" in metrics else ()
+    reading, keys = SimpleNamespace(time_columns=[]), pd.DataFrame({"field": groups})
+    task = Task(None, reading, None, rows % 2, "y", "group", keys, groups, classes, "t/ha")
+    folds = [(None, rows[groups % 5 == k]) for k in range(5)]
+    without = {"group": [scores(wobble) for wobble in np.linspace(-spread, spread, n_groups)]}
+    return Result(Fits(Plan(task, groups, 0 * rows, {"honest": folds}), {}), scores(0), without)
 
 
 @pytest.mark.parametrize(
     "scores, gap, skill",
     [
-        ({"mae": (2, 1, 1.5)}, "A gap", "Skill for"),
-        ({"mae": (2, 1, 1.03)}, "No gap", "Skill for"),
-        ({"mae": (1.05, 1, 1.08)}, "A gap", "No skill for"),
-        ({"mae": (1.05, 1, 1.03), "spread": 0.3}, "Too few groups", "No skill shown"),
+        ({"mae": (2, 1, 1.5)}, "A gap", "Skill for the forest"),
+        ({"mae": (2, 1, 1.03)}, "No gap", "Skill for the forest"),
+        ({"mae": (2, 1, 0.7)}, "No gap", "Skill for the forest"),
+        ({"mae": (1.05, 1, 1.08)}, "A gap", "No skill for the forest"),
+        ({"mae": (2, 1, 1.03), "spread": 0.02}, "No gap shown", "Skill for the forest"),
+        ({"mae": (1.3, 1, 1.2), "spread": 0.03}, "Too few groups", "No skill shown for the forest"),
         ({"mae": (1, 1, 2), "n_groups": 3}, "Too few groups", "Too few groups"),
-        ({"brier": (0.05, 0.05, 0.052), "roc_auc": (0.5, 0.7, 0.5)}, "A gap", "No skill for"),
+        ({"mae": (2, 1, 1), "n_groups": 3}, "Too few groups", "Too few groups"),
+        (
+            {"brier": (0.05, 0.05, 0.052), "roc_auc": (0.5, 0.7, 0.5)},
+            "A gap",
+            "No skill for the forest",
+        ),
         ({"brier": (0.05, 0.05, 0.05), "roc_auc": (0.5, 0.7, 0.7)}, "No gap", "Ranking skill"),
     ],
 )
 def test_verdicts(scores, gap, skill):
-    first, second, *_ = leads(**scores)
-    assert first.startswith(gap) and second.startswith(skill)
+    first, second, *_ = (note.lead for note in findings(result_of(**scores)))
+    assert first.partition(" to tell")[0] == gap and second.startswith(skill)
 
 
-def test_a_mean_that_is_easy_to_beat_is_pointed_out():
-    assert "The target is lopsided" in leads(mae=(2, 1, 1), y=(0, 0, 0, 1, 50))
-    assert "The target is lopsided" not in leads(mae=(2, 1, 1))
+def test_each_split_is_given_its_own_number():
+    gap, skill = findings(result_of(mae=(2, 1, 1.5)))
+    assert "1.00 under the random split and 1.50 under the honest one: 1.50 times" in gap.text
+    assert "is 0.75 times the baseline's" in skill.text
+    gap, *_ = findings(result_of(brier=(0.2, 0.1, 0.15), roc_auc=(0.5, 0.9, 0.7)))
+    assert "0.90 under the random split and 0.70 under the honest one, a gap of 0.20" in gap.text
+
+
+def test_the_stated_error_is_the_honest_one():
+    text = statements(result_of(mae=(2, 1, 1.5)))[2].text
+    assert "of the forest is 1.50 t/ha (1.49 to 1.51)" in text and "gives 2.00 t/ha" in text
+    text = statements(result_of(brier=(0.2, 0.1, 0.15), **TWO_CLASSES))[2].text
+    assert "the forest then cost 300 t/ha" in text and "the baseline 400 t/ha" in text
+
+
+def test_a_students_model_is_judged_and_quoted_even_if_it_loses():
+    result = result_of(models=("forest", "my_model"), mae=(2, 1, 1.5))
+    leads = [note.lead for note in findings(result)]
+    assert leads[:3] == ["A gap for your model", "A gap", "No skill for your model"]
+    assert "of your model is 3.00 t/ha" in statements(result)[2].text

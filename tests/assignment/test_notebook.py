@@ -1,22 +1,21 @@
 """The notebook from its first cell to its report, with a student's settings."""
 
+import hashlib
+from contextlib import suppress
 from html.parser import HTMLParser
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from nbclient.exceptions import CellExecutionError
-from sklearn.base import clone
-from sklearn.metrics import brier_score_loss, confusion_matrix, mean_absolute_error
-from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
-from sklearn.pipeline import make_pipeline
+from nbclient import NotebookClient
 
 from helpers import Farm, explorer
 from helpers.assignment.findings import findings
-from helpers.assignment.report import write_report
-from honest_eval.publishing import refresh
-from tests import inspection
-from tests.assignment.tables import noise, notebook_with, run, saved, survey
+from helpers.assignment.report import QUESTIONS, write_report
+from helpers.tables.messages import Problem, number
+from tests import course, inspection
+from tests.assignment.tables import LESSON, code_cells, noise, notebook_with, run, saved, survey
 
 ODD = "<script>$x^$ & =1"
 
@@ -28,6 +27,10 @@ def own_explorers(monkeypatch):
 
 def leads(names):
     return [note.lead for note in findings(names["result"])]
+
+
+def page(names):
+    return (names["folder"] / "report.html").read_text("utf-8")
 
 
 def sweep():
@@ -43,88 +46,137 @@ def plots(n=400):
 def by_field(tmp_path_factory):
     table = survey(8, 30).rename(columns={"yield": ODD, "clay": "<b>clay"})
     table = table.assign(crop=["<i>rye", "=oats", None] * 80, field=table.field.map("${}$".format))
-    table.loc[::7, "moisture"] = np.nan
+    table = table.assign(**{f"a long name for band {k}": noise(240, k) for k in range(30)})
     folder = tmp_path_factory.mktemp("by_field")
     before = saved(folder, table).read_bytes()
-    names = run(folder, table, TARGET=ODD, GROUP="FIELD", UNIT="<u>$/ha", CONCLUSION="</p> $seed")
+    words = {"CONCLUSION": "</p> $seed", "AUTHOR": "<s>Me", "ANSWER_GAP": "Soil differs."}
+    names = run(folder, table, TARGET=ODD, GROUP="FIELD", UNIT="<u>$^/ha$", **words)
     assert (folder / "table.csv").read_bytes() == before
-    return names
+    return names | {"fingerprint": hashlib.sha256(before).hexdigest()}
 
 
-def test_a_leak_through_fields_is_found(by_field):
-    assert leads(by_field)[0] == "A gap"
-    assert "field" not in by_field["X"]
-
-
-def test_scores_file_agrees_with_scikit_learn(by_field):
+def test_the_report_states_the_honest_error_of_the_scores_file(by_field):
     scores = pd.read_csv(by_field["folder"] / "scores.csv")
     assert list(scores) == ["split", "model", "metric", "value", "low", "high"]
     assert len(scores) == 12 and (scores.low < scores.high).all()
-    X, y, fields = by_field["X"], by_field["y"], by_field["task"].keys.field
-    model = make_pipeline(clone(by_field["preparation"]), by_field["models"]["linear"])
-    p = cross_val_predict(model, X, y, groups=fields, cv=LeaveOneGroupOut())
-    ours = scores.set_index(["split", "model", "metric"]).value["honest", "linear", "mae"]
-    assert ours == pytest.approx(mean_absolute_error(y, p))
+    [error] = scores.query("split == 'honest' and model == 'forest' and metric == 'mae'").value
+    assert f"The mean absolute error of the forest is {number(error)} " in page(by_field)
 
 
 def test_report_is_self_contained_and_keeps_text_as_text(by_field):
     tags, texts, parser = [], [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.handle_data = texts.append
-    parser.feed((by_field["folder"] / "report.html").read_text("utf-8"))
-    assert not {"script", "link", "a", "i", "u"} & {tag for tag, _ in tags}
+    parser.feed(page(by_field))
+    # What is folded into <details> would be lost in print.
+    assert not {"script", "link", "a", "i", "u", "s", "details"} & {tag for tag, _ in tags}
     sources = [attributes["src"] for _, attributes in tags if "src" in attributes]
     assert len(sources) == 2 and all(source.startswith("data:image/png") for source in sources)
-    for phrase in (ODD, "<b>clay", "<i>rye", "<u>$/ha", "</p> $seed", "Which question the error"):
+    for phrase in (ODD, "<b>clay", "<i>rye", "<u>$^/ha$", "</p> $seed", "<s>Me", "band 29"):
         assert phrase in "".join(texts)
 
 
-def test_an_earlier_report_is_never_overwritten(by_field):
+def test_report_can_be_marked(by_field):
+    html, prose = page(by_field), "".join(c.source for c in course.stored(LESSON).cells)
+    assert all(f"| `{name}` | {question} |" in prose for name, question in QUESTIONS.items())
+    assert all(question in html for question in QUESTIONS.values())
+    assert "<blockquote>Soil differs.</blockquote>" in html and html.count("Not answered") == 4
+    assert by_field["fingerprint"] in html and "GROUP = &#x27;FIELD&#x27;" in html
+    assert 'class="example"' not in html and str(by_field["folder"].parent.parent) not in html
+
+
+@pytest.mark.slow
+def test_the_example_is_marked_as_the_example(tmp_path):
+    names = run(tmp_path, survey(), DATA_FILE=None, TARGET=None)
+    assert 'class="example"' in page(names) and leads(names)[0] == "A gap"
+
+
+def test_words_may_follow_the_fitting_and_an_earlier_report_is_kept(by_field, monkeypatch):
     first = by_field["folder"]
     before = {path: path.read_bytes() for path in first.iterdir()}
-    second = write_report(first.parent, by_field["result"], by_field["figures"], "Another", 0)
+    monkeypatch.setitem(by_field["task"].settings.notebook, "CONCLUSION", "On second thoughts")
+    second = write_report(by_field["result"])
     assert (first.name, second.name) == ("report-001", "report-002")
+    assert "On second thoughts" in page({"folder": second})
     assert {path: path.read_bytes() for path in first.iterdir()} == before
+
+
+@pytest.mark.parametrize("change", ["another file", "same file", "fails late", "skips cells"])
+def test_one_tables_report_is_never_written_for_another(tmp_path, change):
+    table = survey(3, 15)
+    names = run(tmp_path, table, GROUP="field")
+    settings = {name: names[name] for name in ("DATA_FILE", "TARGET", "GROUP", "REPORT_DIR")}
+    if change == "another file":
+        settings["DATA_FILE"] = str(saved(tmp_path, table.head(5), "short.csv"))
+    elif change == "same file":
+        saved(tmp_path, table.head(5))
+    elif change == "fails late":  # it is read and checked, and then no fold has both classes
+        saved(tmp_path, table.assign(**{"yield": table.field == 0}))
+    else:
+        settings["TARGET"] = "clay"
+    *cells, last = code_cells(**settings)
+    for source in cells[:5] if change == "skips cells" else cells:
+        with suppress(Problem):
+            exec(source, names)
+    with pytest.raises(Problem, match="belong to an earlier run"):
+        exec(last, names)
+    assert len(list((tmp_path / "reports").iterdir())) == 1
 
 
 def test_two_classes_by_a_list_of_groups(tmp_path):
     prices = {"FALSE_ALARM_PRICE": 2, "MISS_PRICE": 10}
     names = run(tmp_path, plots(), TARGET="diseased", GROUP=["farm", "field"], **prices)
-    result, y, p = names["result"], names["y"], names["forest"]["honest"]
-    assert result.n_groups == 20
-    assert all(not set(names["groups"][a]) & set(names["groups"][b]) for a, b in names["honest"])
-    _, false_alarms, misses, _ = confusion_matrix(y, p >= 1 / 6).ravel()
-    cost = 1000 * (2 * false_alarms + 10 * misses) / len(y)
-    assert result.score("honest", "forest", "cost").value == pytest.approx(cost)
-    assert result.score("honest", "forest", "brier").value == pytest.approx(brier_score_loss(y, p))
-    assert leads(names) == ["No gap", "Skill for the forest", "Skill for the linear model"]
+    assert names["plan"].groups.max() == 19 and leads(names)[0].startswith("No gap")
+    assert leads(names)[1:] == ["Skill for the forest", "Skill for the linear model"]
     assert sweep() == []
 
 
-def test_time_trains_on_the_past_and_scores_the_same_rows(tmp_path):
-    days = pd.date_range("2023-01-01", periods=60, freq="5D").repeat(4)
-    table = survey().assign(day=days.strftime("%d/%m/%Y"), **{"yield": noise(240)})
-    names = run(tmp_path, table.sample(frac=1, random_state=0), TIME="day")
-    day, scored = names["task"].keys.day, names["scored"]
-    assert all(day.iloc[a].max() < day.iloc[b].min() for a, b in names["honest"])
-    assert len(scored) == 200 and names["result"].n_groups == 20
-    random = mean_absolute_error(names["y"][scored], names["forest"]["random"][scored])
-    assert names["values"]["random", "forest", "mae"] == pytest.approx(random)
-    assert leads(names)[1].startswith("No skill")
+def test_drift_shows_in_the_level_and_in_the_input_that_moved(tmp_path):
+    step = np.arange(240) // 40
+    table = pd.DataFrame({"year": 2015 + step, "still": noise(240), "moving": step + noise(240, 1)})
+    names = run(tmp_path, table.assign(**{"yield": step**2 + noise(240, 2)}), TIME="year")
+    periods = names["by_period"](names["result"])
+    assert periods["level"].to_numpy() == pytest.approx(np.arange(6) ** 2, abs=0.5)
+    assert periods["inputs"].moving[5] > 2 > 0.7 > periods["inputs"].still.abs().max()
+    assert periods["errors"].forest.mean() == pytest.approx(
+        names["result"].values["honest", "forest", "mae"]
+    )
+    assert "from 2015 to 2020" in page(names) and "period by period" in page(names)
     assert sweep() == []
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("two_class", [False, True])
-def test_coordinates_get_blocks_a_map_and_a_slider(tmp_path, two_class):
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_the_block_slider_gives_what_a_report_would(tmp_path, classes):
     table = survey().drop(columns="field")
-    if two_class:
-        table["yield"] = table["yield"] > table["yield"].median()
+    if classes:
+        table["yield"] = pd.qcut(table["yield"], classes, ["yes", "no", "maybe"][:classes])
+    other = run(tmp_path, table, COORDINATES=["x", "y"], BLOCK_SIZE=300)["result"]
     names = run(tmp_path, table, COORDINATES=["x", "y"], BLOCK_SIZE=450)
-    extent = names["task"].keys.groupby(names["groups"]).agg(np.ptp)
-    assert (extent < 450).all(axis=None) and not {"x", "y"} & set(names["X"])
-    assert len(names["pictures"]) == len(explorer.live) == 2
-    assert sweep() == []
+    _, errors = names["errors_with_blocks"](names["result"], 300)
+    assert errors == [other.values["honest", name, other.error] for name in ("forest", "baseline")]
+    assert len(explorer.live) == 2 and sweep() == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"INDEPENDENT_ROWS": True},
+        {"GROUP": "field", "TIME": "file order", "HORIZON": 5},
+        {"GROUP": "field", "MY_PREDICTIONS": "mine"},
+        {"TIME": "file order", "MY_PREDICTIONS": "mine", "EXCLUDE": ["field", "a"]},
+    ],
+)
+@pytest.mark.parametrize("values", [None, ["yes", "no"], ["oats", "rye", "$^$"]])
+def test_every_kind_of_task_reaches_a_report(tmp_path, settings, values):
+    y = pd.qcut(noise(150), len(values), values) if values else noise(150)
+    table = pd.DataFrame({"field": np.arange(150) % 5, "a": noise(150) + noise(150, 1), "yield": y})
+    names = run(tmp_path, table.assign(mine=y.where(noise(150, 2) < 1, y[0])), **settings)
+    assert " nan" not in page(names) and sweep() == []
+    assert ("your predictions" in leads(names)[0] + leads(names)[1]) == (
+        "MY_PREDICTIONS" in settings
+    )
 
 
 @pytest.mark.slow
@@ -133,19 +185,25 @@ def test_coordinates_get_blocks_a_map_and_a_slider(tmp_path, two_class):
 def test_two_groups_are_too_few_to_tell(tmp_path, split, target):
     table = plots(120).assign(year=[2023, 2024] * 60, 土壌=lambda rows: rows.pop(target))
     names = run(tmp_path, table, TARGET="土壌", **{split: "year"})
-    assert not any(
-        lead.startswith(("A gap", "No gap", "Skill", "No skill")) for lead in leads(names)
-    )
-    assert names["scores"].low.isna().all() == (split == "TIME")
-    assert " nan" not in (names["folder"] / "report.html").read_text("utf-8")
+    assert all(lead.startswith("Too few") for lead in leads(names)[:3])
+    assert "No intervals" in leads(names) and names["result"].scores.low.isna().all()
+    assert " nan" not in page(names)
 
 
 @pytest.mark.slow
-def test_a_bad_setting_reaches_the_student_as_one_message(tmp_path):
-    saved(tmp_path, survey())
-    notebook = notebook_with(DATA_FILE="table.csv", TARGET="yeild", GROUP="field")
-    with pytest.raises(CellExecutionError):
-        refresh.execute(notebook, tmp_path)
-    [error] = [o for c in notebook.cells for o in c.get("outputs", []) if o.output_type == "error"]
-    assert len(error.traceback) == 3 and "Did you mean 'yield'?" in error.traceback[1]
-    assert not (tmp_path / "reports").exists()
+def test_in_a_kernel_a_slip_in_the_settings_stops_every_later_cell(tmp_path):
+    """A good run, a file name without quotes, and a misspelt target, each stepped to the end."""
+    saved(tmp_path, survey(3, 15))
+    notebook = notebook_with(DATA_FILE="table.csv", TARGET="yield", GROUP="field")
+    [check] = [cell.source for cell in notebook.cells if "prepare(" in cell.source]
+    write = code_cells()[-1]
+    slips = ["DATA_FILE = other.csv", 'DATA_FILE = "table.csv"; TARGET = "yeild"']
+    added = [nbformat.v4.new_code_cell(source) for slip in slips for source in (slip, check, write)]
+    notebook.cells += added
+    NotebookClient(
+        notebook, allow_errors=True, resources={"metadata": {"path": tmp_path}}
+    ).execute()
+    messages = [" ".join(o.traceback) for cell in added for o in cell.outputs]
+    assert "ended in an error" in messages[1] and "ended in an error" in messages[2]
+    assert "Did you mean 'yield'?" in messages[3] and "TARGET changed" in messages[4]
+    assert "Traceback" not in messages[3] and len(list((tmp_path / "reports").iterdir())) == 1

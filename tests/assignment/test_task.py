@@ -1,17 +1,31 @@
-"""Settings are checked, what is left out is accounted for, and suspects are named."""
+"""Settings are checked, advice leads on, and what is left out is accounted for."""
+
+import ast
+import re
 
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.svm import LinearSVC
 
-from helpers.assignment.report import check_folder
+from helpers import datasets
+from helpers.assignment.checks import prepare
+from helpers.assignment.settings import EXAMPLE, SCORING
 from helpers.assignment.suspects import find_suspects
-from helpers.assignment.task import check_folds
 from helpers.tables.messages import Problem
-from tests.assignment.tables import noise, saved, survey, task_from
+from tests import course
+from tests.assignment.tables import LESSON, lesson, noise, plan_for, saved, survey, task_from
 
 ROWS = survey()
 N = len(ROWS)
 SICK = ROWS.assign(sick=np.where(noise(N) > 0.5, "ill", "well"))
+CODED = ROWS.assign(code=np.arange(N) % 7 * 10)
+MAP = ROWS.assign(lon=11 + noise(N, 1) / 50, lat=60 + noise(N, 2) / 100).drop(columns=["x", "y"])
+LOST = MAP.assign(lon=MAP.lon.mask(MAP.index < 60, 0), lat=MAP.lat.mask(MAP.index < 60, 0))
+SLIP = MAP.assign(lat=MAP.lat.mask(MAP.index == 17, 6.0))
+BY_PLACE = {"coordinates": ["lon", "lat"]}
+ILL = {"target": "sick", "positive": "ill"}
 
 
 @pytest.mark.parametrize(
@@ -19,29 +33,104 @@ SICK = ROWS.assign(sick=np.where(noise(N) > 0.5, "ill", "well"))
     [
         (ROWS, {"target": "yeild"}, "Did you mean 'yield'"),
         (ROWS, {"target": None}, "Set TARGET"),
+        (ROWS, {"target": ["yield", "clay"]}, "Set TARGET"),
         (ROWS, {"target": "field"}, "cannot be the TARGET"),
-        (ROWS, {"group": None}, "all three are None"),
-        (ROWS, {"group": "field", "time": "x"}, "GROUP and TIME are set"),
+        (ROWS, {"target_kind": "number"}, "TARGET_KIND must be"),
+        (ROWS, {"group": "field", "coordinates": ["x", "y"]}, "both set"),
         (ROWS, {"coordinates": "x"}, "two columns"),
-        (ROWS, {"coordinates": ["x", "y"], "block_size": 1e6}, "one block"),
-        (ROWS, {"prices": (1, 5)}, "target is numeric"),
-        (ROWS, {"positive": 1}, "more than two classes"),
+        (ROWS, {"coordinates": ["x", "y"], "block_size": "5"}, "above zero"),
+        (ROWS, {"time": "x", "horizon": -1}, "above zero"),
+        (ROWS, {"independent_rows": "yes"}, "True or False"),
+        (ROWS, {"exclude": "yield"}, "both TARGET and EXCLUDE"),
         (ROWS.head(29), {}, "Too few rows"),
         (ROWS.assign(field=1), {}, "only one group"),
+        (ROWS.assign(year=2020), {"time": "year"}, "no future"),
         (ROWS.assign(z=np.nan), {"target": "z"}, "is empty"),
         (ROWS.assign(sick="no"), {"target": "sick"}, "only one class"),
-        (ROWS.assign(sick=list("abc") * 80), {"target": "sick"}, "more than two classes"),
         (ROWS.assign(sick=ROWS.index < 3), {"target": "sick"}, "Too few rows of the class"),
+        (ROWS, {"target_kind": "classes"}, "the limit is 50"),
         (ROWS[["field", "yield"]], {}, "No column is left"),
-        (SICK, {"time": "sick"}, "TIME needs numbers"),
+        (SICK, {"coordinates": ["x", "sick"]}, "needs numbers"),
         (SICK, {"target": "sick"}, "Set POSITIVE"),
         (SICK, {"target": "sick", "positive": "il"}, "Did you mean 'ill'"),
-        (SICK, {"target": "sick", "positive": "ill", "prices": (1, None)}, "Set both"),
+        (SICK, ILL | {"miss_price": 5}, "Set both"),
+        (SLIP, BY_PLACE, "1 row far from the rest of the map, on line 19"),
+        (LOST, BY_PLACE, "60 rows far from the rest of the map, on lines 2 to 61"),
+        (ROWS, {"my_model": "Ridge()"}, "without quotes"),
+        (ROWS, {"my_model": Ridge}, "with brackets"),
+        (ROWS, {"my_model": LogisticRegression()}, "must be a regressor"),
+        (SICK, ILL | {"my_model": Ridge()}, "must be a classifier"),
+        (SICK, ILL | {"my_model": LinearSVC()}, "no probabilities"),
+        (SICK, ILL | {"my_predictions": "clay"}, "from 0 to 1"),
+        (SICK, {"my_predictions": "sick"}, "must hold numbers"),
     ],
 )
 def test_bad_input_gets_its_message(tmp_path, table, settings, message):
     with pytest.raises(Problem, match=message):
         task_from(tmp_path, table, **settings)
+
+
+@pytest.mark.parametrize(
+    "table, settings",
+    [
+        (ROWS, {"group": None}),
+        (ROWS, {"group": "field", "independent_rows": True}),
+        (ROWS, {"block_size": 10}),
+        (ROWS, {"horizon": 10}),
+        (ROWS, {"positive": 1}),
+        (ROWS, {"coordinates": ["x", "y"], "block_size": 1e6}),
+        (ROWS, {"coordinates": ["x", "y"], "degrees": True}),
+        (ROWS, {"exclude": EXAMPLE["EXCLUDE"]}),
+        (CODED, {"target": "code"}),
+        (SICK, ILL | {"target_kind": "amount"}),
+        (SICK.assign(sick=SICK.sick.mask(SICK.index < 3, "dead")), {"target": "sick"}),
+        (SLIP, BY_PLACE),
+        (MAP.rename(columns={"lon": "x", "lat": "y"}), {"coordinates": ["x", "y"]}),
+    ],
+)
+def test_each_setting_that_a_message_offers_leads_on(tmp_path, table, settings):
+    with pytest.raises(Problem) as stop:
+        task_from(tmp_path, table, **settings)
+    offers = re.findall(r'([A-Z_]{4,}) = (\[.*?\]|\{.*?\}|".*?"|\w+(?:\.\d+)?)', str(stop.value))
+    assert offers
+    for name, value in offers:
+        followed = settings | {name.lower(): ast.literal_eval(value)}
+        if name == "MISSING":
+            followed |= ILL  # two classes are left
+        plan_for(task_from(tmp_path, table, **followed))
+
+
+def test_all_mistakes_come_in_one_message(tmp_path):
+    wrong = {"exclude": "cley", "keep": "nitrogn", "positive": "il", "miss_price": "5"}
+    wrong |= {"horizon": 3, "report_dir": saved(tmp_path, ROWS, "a_file") / "reports"}
+    with pytest.raises(Problem) as stop:
+        task_from(tmp_path, SICK, "sick", **wrong)
+    assert [name for name in wrong if name.upper() not in str(stop.value)] == []
+
+
+def test_mistakes_are_listed_even_if_the_file_is_missing(tmp_path):
+    with pytest.raises(Problem, match=r"(?s)nowhere\.csv.*Set TARGET.*what will be new"):
+        prepare({"DATA_FILE": tmp_path / "nowhere.csv"})
+
+
+def test_the_settings_cell_holds_every_setting_and_none_of_the_examples():
+    [cell] = [cell for cell in course.stored(LESSON).cells if "parameters" in course.tags(cell)]
+    assert all(f"\n{name} = " in f"\n{cell.source}" for name in SCORING if name != "SEED")
+    assert [name for name in EXAMPLE if lesson()[name] is not None] == []
+
+
+def test_the_example_runs_from_nothing_or_from_its_old_settings():
+    for settings in ({}, EXAMPLE | {"DATA_FILE": datasets.path("soil_fields.csv")}):
+        task = prepare(settings)
+        assert task.settings.is_example and task.unit == "percentage points"
+        assert list(task.keys) == ["field"] and "ph" not in task.X
+
+
+def test_what_is_left_of_the_example_does_not_reach_a_students_report(tmp_path):
+    task = task_from(tmp_path, ROWS, unit=EXAMPLE["UNIT"])
+    assert task.unit == "" and task.reminders[0].lead == "UNIT is still the example's"
+    with pytest.raises(Problem, match="still the example's"):
+        task_from(tmp_path, ROWS, unit=EXAMPLE["UNIT"], group="field", time="x")
 
 
 @pytest.mark.parametrize(
@@ -52,6 +141,48 @@ def test_the_positive_class_is_coded_one(tmp_path, labels, positive):
     table = ROWS.assign(sick=np.where(ROWS.index < 50, *labels))
     task = task_from(tmp_path, table, "sick", positive=positive)
     assert task.y.tolist() == [1] * 50 + [0] * (N - 50)
+
+
+def test_whole_numbers_are_an_amount_classes_or_one_class_against_the_rest(tmp_path):
+    amount = task_from(tmp_path, CODED, "code", target_kind="amount")
+    assert amount.classes == () and amount.y.tolist() == CODED.code.tolist()
+    classes = task_from(tmp_path, CODED, "code", target_kind="classes")
+    assert [int(classes.classes[k]) for k in classes.y] == CODED.code.tolist()
+    one = task_from(tmp_path, CODED, "code", positive=20)
+    assert one.classes == ("not 20", "20") and one.y.tolist() == (CODED.code == 20).tolist()
+
+
+@pytest.mark.parametrize(
+    "predicted, expected",
+    [
+        (["ill", "well"], [1, 0]),
+        (["ILL", "ILL"], [1, 1]),
+        ([0.9, 0.2], [0.9, 0.2]),
+        ([1, 0], [1, 0]),
+    ],
+)
+def test_predictions_may_be_classes_or_probabilities(tmp_path, predicted, expected):
+    table = SICK.assign(mine=predicted * (N // 2))
+    task = task_from(tmp_path, table, **ILL, my_predictions="mine")
+    assert task.own_predictions[:2].tolist() == expected and "mine" not in task.X
+
+
+def test_groups_of_one_row_are_pointed_out(tmp_path):
+    task = task_from(tmp_path, ROWS.assign(n=range(N)), group="n")
+    assert "INDEPENDENT_ROWS" in dict(task.reminders)["The groups have one row each"]
+    assert task_from(tmp_path, ROWS).reminders == []
+
+
+def test_far_rows_that_are_kept_are_named_and_do_not_set_the_sizes(tmp_path):
+    task = task_from(tmp_path, SLIP, **BY_PLACE, block_size=0.01)
+    assert "line 19" in dict(task.reminders)["Far-out coordinates"]
+
+
+def test_latitude_may_be_named_first_and_a_map_may_cross_the_date_line(tmp_path):
+    table = MAP.assign(lon=(MAP.lon + 169 + 180) % 360 - 180)
+    task = task_from(tmp_path, table, coordinates=["lat", "lon"])
+    assert task.degrees and np.ptp(task.places, axis=0).max() < 0.2
+    assert pd.Series(task.places[:, 1]).between(59, 61).all()
 
 
 def test_rows_and_columns_left_out_are_accounted_for(tmp_path):
@@ -87,14 +218,3 @@ def test_a_clean_table_has_no_suspects(tmp_path):
 )
 def test_planted_suspects_are_named(tmp_path, table, target, lead):
     assert any(lead in note.lead for note in find_suspects(task_from(tmp_path, table, target)))
-
-
-def test_a_fold_with_one_class_to_train_on_stops_the_run(tmp_path):
-    task = task_from(tmp_path, ROWS.assign(sick=ROWS.field == 0), "sick")
-    with pytest.raises(Problem, match="only one class"):
-        check_folds(task, [(np.arange(20, N), np.arange(20))])
-
-
-def test_a_file_is_no_report_folder(tmp_path):
-    with pytest.raises(Problem, match="REPORT_DIR"):
-        check_folder(saved(tmp_path, ROWS) / "reports")

@@ -1,0 +1,169 @@
+"""The scores with their intervals. docs/intervals.md gives the method and how well it covers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from helpers.assignment.plan import Fits, Plan
+from helpers.assignment.task import Task
+from helpers.intervals import LOG, PLAIN, Interval, Scale, around, equal_groups, margin
+from helpers.tables.messages import counted
+
+FEWEST, FEWEST_EQUAL = 4, 3  # groups that an interval needs, and equal ones that they must be worth
+UNSEEN = 3  # the rule of three: what happened in none of n rows may still happen in 3 of n
+SHARES = ("prevalence", "roc_auc", "average_precision", "accuracy", "balanced_accuracy")
+
+Key = tuple[str, str, str]  # split, model, metric
+Scores = Mapping[Key, float]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    fits: Fits
+    values: Scores
+    without: Mapping[str, Sequence[Scores]]  # for each of the plan's units, left out in turn
+
+    @property
+    def plan(self) -> Plan:
+        return self.fits.plan
+
+    @property
+    def task(self) -> Task:
+        return self.fits.task
+
+    @property
+    def error(self) -> str:
+        """The metric on which the findings rest."""
+        return "brier" if self.task.classes else "mae"
+
+    @property
+    def models(self) -> list[str]:
+        return list(dict.fromkeys(model for _, model, _ in self.values))
+
+    @property
+    def fitted(self) -> str:
+        """The model whose two splits are compared. It is fixed before any score is seen."""
+        return next(name for name in ("my_model", "forest", "baseline") if name in self.models)
+
+    @property
+    def quoted(self) -> str:
+        """The model whose error the report states."""
+        return "my_predictions" if "my_predictions" in self.models else self.fitted
+
+    def noun(self, unit: str) -> str:
+        return unit if unit == "period" else self.task.kind.replace("place", "block")
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """As in scores.csv."""
+        rows = [(*key, *self.interval(*key)) for key in self.values]
+        return pd.DataFrame(rows, columns=["split", "model", "metric", "value", "low", "high"])
+
+    @cached_property
+    def withheld(self) -> str:
+        """Why this table allows no interval, if it does not."""
+        for unit, sizes in self._sizes.items():
+            scored = counted(len(sizes), self.noun(unit))
+            if len(sizes) < FEWEST:
+                return f"Only {scored} could be scored, and an interval needs {FEWEST}."
+            if equal_groups(sizes) < FEWEST_EQUAL:
+                return (
+                    f"The largest of the {scored} holds {sizes.max() / sizes.sum():.0%} of the "
+                    f"scored rows. That is worth fewer than the {FEWEST_EQUAL} of equal size that "
+                    "an interval needs."
+                )
+        return ""
+
+    def interval(self, split: str, model: str, metric: str) -> Interval:
+        """Where the score on new groups lies, or that on the next period."""
+        key, step, scale = (split, model, metric), self._step(metric), self._scale(metric)
+        half = self._margin(lambda scores: scale.to(scores[key]), metric, ahead=True)
+        half += self._drag if metric == "r2" else 0
+        with np.errstate(over="ignore"):
+            value, low, high = around(self.values[key], half, scale)
+        if np.isnan(half):
+            return Interval(value, np.nan, np.nan)
+        if metric in SHARES:
+            return Interval(value, max(0, min(low, 1 - UNSEEN * step)), min(1, high))
+        if metric == "r2":
+            return Interval(value, low, min(1, high))
+        high = min(max(high, value + UNSEEN * step), self._worst(metric))
+        return Interval(value, max(0, low), high)
+
+    def ratio(self, a: tuple[str, str], b: tuple[str, str], metric: str) -> Interval:
+        """The error of one split and model over that of another, paired group by group."""
+        to = self._scale(metric).to
+        logs = self._paired(lambda s: to(s[*a, metric]) - to(s[*b, metric]), metric)
+        with np.errstate(over="ignore"):
+            return Interval(*map(float, LOG.back(logs)))
+
+    def difference(self, a: tuple[str, str], b: tuple[str, str], metric: str) -> Interval:
+        return self._paired(lambda s: s[*a, metric] - s[*b, metric], metric)
+
+    def _paired(self, contrast: Callable[[Scores], float], metric: str) -> Interval:
+        return around(contrast(self.values), self._margin(contrast, metric, ahead=False), PLAIN)
+
+    def _margin(self, quantity: Callable[[Scores], float], metric: str, ahead: bool) -> float:
+        if self.withheld:
+            return np.nan
+        folds = max(2, len(self.plan.splits["honest"]))
+        margins = [
+            margin(
+                np.array([quantity(scores) for scores in self.without[unit]]),
+                folds,
+                worth=equal_groups(sizes),
+                next_one=ahead and unit == "period",
+            )
+            for unit, sizes in self._sizes.items()
+        ]
+        return float(np.linalg.norm(margins))
+
+    @cached_property
+    def _sizes(self) -> dict[str, np.ndarray]:
+        return {
+            unit: np.unique(numbers[self.plan.scored], return_counts=True)[1]
+            for unit, numbers in self.plan.units.items()
+        }
+
+    @cached_property
+    def _truth(self) -> np.ndarray:
+        return self.task.y[self.plan.scored]
+
+    @cached_property
+    def _drag(self) -> float:
+        """How far pooling lowers even the mean's R², on its scale. No jackknife sees that."""
+        y, fold = self._truth, self.plan.fold[self.plan.scored]
+        if np.ptp(fold) == 0:
+            return 0
+        sums, rows = np.bincount(fold, y)[fold], np.bincount(fold)[fold]
+        others = (y.sum() - sums) / (len(y) - rows)
+        # The next period's R² is set against the spread within that period alone.
+        within = np.var(y - sums / rows) if self.task.timed else 0
+        return float(np.log(np.mean((y - others) ** 2) / (within or y.var())))
+
+    def _step(self, metric: str) -> float:
+        """About how far one row can move the score."""
+        y = self._truth
+        if metric in ("roc_auc", "average_precision", "balanced_accuracy"):
+            return 0.5 / np.unique(y, return_counts=True)[1].min() / (len(self.task.classes) - 1)
+        if metric in ("mae", "r2"):
+            return 1e-12 * (y.std() if metric == "mae" else 1)
+        return self._worst(metric) / len(y)
+
+    def _worst(self, metric: str) -> float:
+        brier = 1 if self.task.two_class else 2
+        return {"mae": np.inf, "cost": 1000 * max(self.task.prices), "brier": brier}.get(metric, 1)
+
+    def _scale(self, metric: str) -> Scale:
+        """Shifted by a step, so that a perfect score has a place on it."""
+        step = self._step(metric)
+        if metric in SHARES:
+            span = 1 + 2 * step
+            return Scale(lambda s: logit((s + step) / span), lambda z: expit(z) * span - step)
+        if metric == "r2":
+            return Scale(lambda s: np.log(1 - s + step), lambda z: 1 + step - np.exp(z))
+        return Scale(lambda s: np.log(s + step), lambda z: np.exp(z) - step)

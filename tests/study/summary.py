@@ -1,0 +1,69 @@
+"""Many trials, and the tables that docs/intervals.md shows."""
+
+import pickle
+
+import pandas as pd
+
+from tests.study import trials
+from tests.study.worlds import Design
+
+
+def _fitted(design, seed, forest, cache):
+    if cache is None:
+        return trials.fit(design, seed, forest)
+    path = cache / "-".join(map(str, [*design, seed, forest]))
+    if not path.exists():
+        path.write_bytes(pickle.dumps(trials.fit(design, seed, forest)))
+    return pickle.loads(path.read_bytes())
+
+
+def run(jobs, cache=None):
+    """Each job is a design, a seed and whether to fit the forest. Gives intervals and gaps."""
+    intervals, gaps = [], []
+    for design, seed, forest in jobs:
+        if fitted := _fitted(design, seed, forest, cache):
+            table, gap = trials.judge(*fitted)
+            intervals += [design._asdict() | {"seed": seed} | r for r in table.to_dict("records")]
+            gaps += [design._asdict() | gap] if gap else []
+    table = pd.DataFrame(intervals)
+    held = (table.low - 1e-9 <= table.truth) & (table.truth <= table.high + 1e-9)
+    table = table.assign(withheld=table.low.isna(), held=held.astype(float).mask(table.low.isna()))
+    return table.assign(width=table.high - table.low), pd.DataFrame(gaps)
+
+
+def markdown(table, form="{:.0%}"):
+    cells = table.map(lambda value: "" if pd.isna(value) else form.format(value)).reset_index()
+    rows = [list(cells), ["---"] * cells.shape[1], *cells.to_numpy()]
+    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in rows) + "\n"
+
+
+def by(table, value, rows, columns, how="mean"):
+    return table.groupby([rows, columns], sort=False)[value].agg(how).unstack(sort=False)
+
+
+def report(intervals, gaps):
+    tables = intervals.drop_duplicates([*Design._fields, "seed"])
+    yield f"{len(tables):,} tables, {len(gaps):,} of them with the forest\n"
+    yield "Coverage by metric\n\n" + markdown(by(intervals, "held", "metric", "split"), "{:.1%}")
+    yield "Coverage by model\n\n" + markdown(by(intervals, "held", "model", "split"), "{:.1%}")
+    main = intervals[intervals.split.isin(["group", "time", "place"])]
+    yield "Coverage by groups\n\n" + markdown(by(main, "held", "split", "groups"))
+    each = intervals.groupby(list(Design._fields)).held.agg(["mean", "count"]).dropna()
+    yield f"The worst of {len(each)} designs\n\n{each.nsmallest(5, 'mean').round(3)}\n"
+    errors = main[main.metric.isin(["mae", "brier"])]
+    balance = errors.assign(split=errors.split + ", " + errors.sizes)
+    yield "Tables without intervals\n\n" + markdown(by(balance, "withheld", "split", "groups"))
+    alone = main[main.groups >= 5].groupby(["metric", "sizes"]).withheld.mean().unstack()
+    yield "Intervals withheld, with five or more groups\n\n" + markdown(alone, "{:.1%}")
+    linear = main[(main.model == "linear") & (main.sizes == "equal") & (main.target != "classes")]
+    errors = linear.metric.isin(["mae", "brier", "cost"])
+    linear = linear.assign(width=linear.width / linear.value.where(errors, 1))
+    linear = linear.assign(score=linear.metric + ", " + linear.split).sort_values("score")
+    widths = by(linear, "width", "score", "groups", "median").sort_index(axis=1)
+    yield "Median width, for an error over its value\n\n" + markdown(widths, "{:.2f}")
+    false = gaps[(gaps.effect == "none") & (gaps.split != "row")]
+    yield f"False gaps\n\n{false.groupby('split').found.agg(['sum', 'count'])}\n"
+    real = gaps[(gaps.effect == "strong") & gaps.flatters & (gaps.groups >= 5)]
+    real = real.assign(kind=real.split + ", " + real.target)
+    found = by(real, "found", "kind", "groups", lambda f: f"{f.sum()} of {len(f)}")
+    yield "Real gaps found\n\n" + markdown(found.sort_index().sort_index(axis=1), "{}")

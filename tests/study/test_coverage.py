@@ -1,0 +1,33 @@
+"""A small seeded part of the study. The bounds leave room for so few tables."""
+
+import numpy as np
+import pytest
+
+from tests.assignment.tables import lesson
+from tests.study import summary, trials, worlds
+
+
+@pytest.mark.parametrize("split", worlds.SPLITS)
+def test_intervals_hold_the_truth_and_are_not_endless(split):
+    designs = worlds.designs([split], [5, 20], ["equal"], ["strong"], worlds.TARGETS)
+    intervals, _ = summary.run([(d, seed, False) for d in designs for seed in range(2_000, 2_010)])
+    assert not intervals.withheld.any()
+    assert intervals.held.mean() >= 0.9
+    errors = intervals.query("metric == 'mae' and groups == 20")
+    assert (errors.width / errors.value).median() < (3 if split == "time" else 0.7)
+
+
+@pytest.mark.slow
+def test_false_gaps_are_rare_and_real_ones_are_found():
+    false = worlds.designs(worlds.SPLITS, [20], ["equal"], ["none"], worlds.TARGETS)
+    real = worlds.designs(["group"], [20], ["equal"], ["strong"], ["amount"])
+    _, gaps = summary.run([(d, seed, True) for d in false + real for seed in range(2_000, 2_005)])
+    found = gaps.groupby("effect").found.sum()
+    assert found["none"] <= 1 and found["strong"] >= 3
+
+
+def test_the_quick_preparation_is_the_lessons():
+    X = worlds.draw(worlds.LINKED[0], 0)[0].X
+    ours, theirs = trials.Scaler(), lesson()["preparation_for"](X)
+    assert np.allclose(ours.fit_transform(X[:200]), theirs.fit_transform(X[:200]))
+    assert np.allclose(ours.transform(X[200:]), theirs.transform(X[200:]))

@@ -42,7 +42,7 @@ def _gap(result: Result, model: str) -> Note:
         text = "If the random split flatters at all, it is not by much."
         return Note(f"No gap{whose}", f"{facts} {text}")
     if not any(matters) and not result.withheld:
-        text = "The two splits agree here, though more data could still show a gap."
+        text = "Any gap seen here is slight, but more data could show a larger one."
         return Note(f"No gap shown{whose}", f"{facts} {text}")
     return Note(
         f"Too few {_plural(result)} to tell whether there is a gap{whose}",

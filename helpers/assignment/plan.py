@@ -52,6 +52,11 @@ class Fits:
     plan: Plan
     predicted: dict[tuple[str, str], np.ndarray]
 
+    def __post_init__(self) -> None:
+        for (_, name), p in self.predicted.items():
+            if name == "my_model" and not np.isfinite(p[self.plan.scored]).all():
+                raise Problem("MY_MODEL predicts NaN or infinity for some rows. Change its steps.")
+
     @property
     def task(self) -> Task:
         return self.plan.task

@@ -168,6 +168,11 @@ def drift(result: Result, periods: Mapping[str, Any]) -> Picture:
         level = f"Share of {label(repr(shown), 'one class')}"
     axes[1].plot(periods["level"], "o-", color=colours.INK)
     axes[1].set(title="The target's level", ylabel=level)
+    if task.classes:
+        axes[1].set(ylim=(-0.02, min(1, 1.3 * periods["level"].max()) + 0.02))
+    else:  # room for the rows' own spread, so that a small move looks small
+        spread = task.y.std()
+        axes[1].set(ylim=(periods["level"].min() - spread, periods["level"].max() + spread))
     if not inputs.empty:
         most = inputs.abs().max().fillna(0).sort_values(ascending=False, kind="stable").index
         axes[2].plot(inputs[most[:100]], color=colours.FAINT, linewidth=1)

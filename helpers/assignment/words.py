@@ -35,7 +35,8 @@ def written(value: float, metric: str) -> str:
         return "not defined"
     if abs(value) >= 1e15:
         return "without limit"
-    return f"{value:z,.2f}" if metric in ("r2", "ratio", *SHARES) else number(value)
+    two_decimals = metric in ("r2", "ratio", *SHARES) and abs(value) < 10
+    return f"{value:z.2f}" if two_decimals else number(value)
 
 
 def span(low: float, high: float, metric: str) -> str:

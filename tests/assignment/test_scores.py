@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
-from sklearn.compose import make_column_transformer
+from sklearn.compose import TransformedTargetRegressor, make_column_transformer
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
@@ -55,6 +55,22 @@ def test_a_pipeline_that_cannot_take_the_table_gets_advice_that_leads_on(tmp_pat
         result_for(task_from(tmp_path, GAPPY, my_model=make_pipeline(Ridge())))
     values = result_for(task_from(tmp_path, GAPPY, my_model=Ridge())).values
     assert values["honest", "my_model", "mae"] == values["honest", "linear", "mae"]
+
+
+def test_a_model_that_predicts_no_number_stops_the_run(tmp_path):
+    broken = TransformedTargetRegressor(
+        func=abs, inverse_func=lambda y: y * np.nan, check_inverse=False
+    )
+    with pytest.raises(Problem, match="MY_MODEL predicts NaN"):
+        result_for(task_from(tmp_path, ROWS, my_model=broken))
+
+
+def test_a_long_table_gets_a_quicker_forest_that_counts_its_encoded_columns(tmp_path):
+    table = pd.concat([GAPPY] * 14).assign(variety=[f"v{k % 100}" for k in range(14 * N)])
+    task = task_from(tmp_path, table)
+    forest = lesson()["models_for"](task)["forest"]
+    columns = lesson()["preparation_for"](task.X).fit_transform(task.X).shape[1]
+    assert (forest.n_estimators, forest.max_features) == (30, int(columns**0.5) + 1)
 
 
 def test_two_classes_agree_with_scikit_learn(tmp_path):

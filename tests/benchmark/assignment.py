@@ -1,6 +1,7 @@
-"""`python -m tests.benchmark.assignment [rows ...]`: lesson 13's CPU time and peak memory."""
+"""`python -m tests.benchmark.assignment [rows ...]`: lesson 13's time, memory and forest error."""
 
 import sys
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +16,9 @@ from tests.assignment.tables import notebook_with
 USAGE = """
 import resource, sys, time
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(time.process_time(), peak / (2**20 if sys.platform == "darwin" else 2**10))
+megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+error = result.values["honest", "forest", result.error]
+print(time.process_time(), time.thread_time(), megabytes, error)
 """
 
 
@@ -34,16 +37,20 @@ def measure(n, two_class):
     notebook.cells.append(nbformat.v4.new_code_cell(USAGE))
     with TemporaryDirectory() as folder:
         table(n, two_class).round(5).to_csv(Path(folder, "table.csv"), index=False)
+        start = time.perf_counter()
         refresh.execute(notebook, folder)
-    return map(float, notebook.cells[-1].outputs[0].text.split())
+        clock = time.perf_counter() - start
+    return clock, *map(float, notebook.cells[-1].outputs[0].text.split())
 
 
 def main(sizes):
-    print("| Rows | Target | CPU seconds | Peak MB |\n|---|---|---|---|")
+    print("| Rows | Target | Clock s | CPU s | Of that, on one core | Peak MB | Forest's error |")
+    print("|---" * 7 + "|")
     for n in sizes:
         for name, two_class in {"numeric": False, "two classes": True}.items():
-            seconds, megabytes = measure(n, two_class)
-            print(f"| {n:,} | {name} | {seconds:.0f} | {megabytes:,.0f} |", flush=True)
+            clock, cpu, serial, megabytes, error = measure(n, two_class)
+            times = f"{clock:.1f} | {cpu:.1f} | {serial:.1f}"
+            print(f"| {n:,} | {name} | {times} | {megabytes:,.0f} | {error:.4g} |", flush=True)
 
 
 if __name__ == "__main__":

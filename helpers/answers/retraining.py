@@ -88,7 +88,7 @@ def _failure(error: Exception, known: SimpleNamespace) -> str:
         return f"{raised}\n`known.audits` is empty. Order an audit in `play`, such as `audit=200`."
     return (
         f"{raised}\nDid it reach too far into `known.audits`? That list holds {len(known.audits)} "
-        "so far, and starts again with each new model. Check `len(known.audits)` first."
+        "so far, and starts again with each new model.\nCheck `len(known.audits)` first."
     )
 
 

@@ -1,6 +1,7 @@
 import re
 from types import SimpleNamespace
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -62,17 +63,36 @@ def test_the_opening_figure_has_the_numbers_of_lesson_03():
     assert ours.equals(theirs)
 
 
+def test_the_mean_of_the_trials_is_the_sum_of_the_three_parts():
+    *_, curves, parts = lecture().refits(0)
+    means = [lecture().trial_errors(fits).mean() for fits in curves.values()]
+    assert means == pytest.approx(list(parts.sum(axis=1)))
+
+
+def test_the_ladder_has_the_intervals_of_lesson_05():
+    errors = pd.DataFrame(np.random.default_rng(0).normal([2, 1, 1, 2], 0.3, (12, 4)))
+    _, theirs = course.definitions("05_model_families")["climb"](errors, errors.index, folds=5)
+    pd.testing.assert_frame_equal(lecture().climb(errors), theirs)
+
+
 def verdicts(lecture, seed):
     """The answer to each vote, and what the notes promise of the sliders."""
     mae = lecture.two_splits(seed)[1].MAE
+    none, strong, blocked = (
+        lecture.survey_with(seed, *controls)[2:]
+        for controls in ((0, "random"), (2, "random"), (2, "blocked"))
+    )
     test_error = lecture.degree_sweep(seed)[2].test
     calm, stormy = (lecture.refits(seed, noise)[3].sum(axis=1) for noise in (0.25, 0.75))
-    on_soil, with_heat = lecture.contest(seed)
-    y, p = lecture.season(seed, trained_at=0.5)
+    line, wild = (lecture.trial_errors(lecture.refits(seed)[2][degree]) for degree in (1, 10))
+    on_soil, with_heat = lecture.family_errors(seed)
+    y, p = lecture.fresh_season(seed, trained_at=0.5)
     bills, ranks = lecture.policies(seed), lecture.importances(seed)
 
     def recall_and_precision(prevalence):
-        _, fp, fn, tp = lecture.cells_at(0.5, *lecture.by_class(*lecture.season(seed, prevalence)))
+        _, fp, fn, tp = lecture.cells_at(
+            0.5, *lecture.by_class(*lecture.fresh_season(seed, prevalence))
+        )
         return tp / (tp + fn), tp / (tp + fp)
 
     usual, dry = recall_and_precision(0.146), recall_and_precision(0.01)
@@ -83,8 +103,15 @@ def verdicts(lecture, seed):
     )
     return {
         "new fields: five times the error": mae.delivered >= 5 * mae.random,
+        "a small gap with no field effect": 1 < none[1] / none[0] < 2.5,
+        "the delivered error soars, and the claim does not": (
+            strong[1] > 4 * none[1] and strong[0] < 2 * none[0]
+        ),
+        "the blocked claim warns": blocked[0] > 3 * strong[0],
         "degree 3 wins on fresh plots": test_error[[1, 3, 15]].idxmin() == 3,
         "the line beats degree 10": calm[1] < calm[10],
+        "but narrowly in the median trial": 1 < np.median(wild) / np.median(line) < 1.4,
+        "a few trials make most of the mean": np.sort(wild)[-10:].sum() > wild.sum() / 2,
         "noise moves the best degree from 3 to 1": (calm.idxmin(), stormy.idxmin()) == (3, 1),
         "more plots win the cubic back": lecture.refits(seed, 0.75, 200)[3].sum(axis=1).idxmin()
         == 3,
@@ -93,7 +120,9 @@ def verdicts(lecture, seed):
         "only precision collapses": dry[0] > 0.75 * usual[0] and dry[1] < usual[1] / 3,
         "70% means about three in ten": 0.2 < y[abs(p - 0.7) < 0.05].mean() < 0.4,
         "spraying blindly wins": bills.head(3).idxmin() == "always spray",
-        "the prices halve the bill": bills["cutoff from the prices"] < bills["model.predict"] / 2,
+        "the prices save about a third against spraying blindly": (
+            0.3 < 1 - bills["cutoff from the prices"] / bills.head(3).min() < 0.4
+        ),
         "the camera goes wrong": later["accuracy"] < noon["accuracy"] - 0.1,
         "the camera stays sure": later["confidence"] > noon["confidence"] - 0.03,
         "the ticket outranks liming only in the built-in importance": (

@@ -63,7 +63,13 @@ def _gap_in_error(result: Result, model: str) -> tuple[str, bool, bool, bool]:
         f"split and {written(delivered, metric)} under the honest one: "
         f"{written(ratio, 'ratio')} times as large{span(low, high, 'ratio')}."
     )
-    return facts, delivered - claimed > slight, low > 1, high <= 1 + SLIGHT
+    # Holding out a high group lowers the training mean, which hurts even a constant. That is no
+    # leak. In time it is one: the random split has told the constant where the trend leads.
+    constant = result.ratio(("honest", "baseline"), ("random", "baseline"), metric).value
+    drag = 1 if result.task.timed else max(1, constant)
+    if drag > 1 + SLIGHT / 2:
+        facts += f" Even the baseline's is {drag:.2f} times as large, so only the rest counts."
+    return facts, delivered - drag * claimed > slight, low > drag, high <= 1 + SLIGHT
 
 
 def _gap_in_ranking(result: Result, model: str) -> tuple[str, bool, bool, bool]:

@@ -15,13 +15,13 @@ from helpers.assignment.words import statements
 TWO_CLASSES = {"prevalence": (0.5, 0.5, 0.5), "cost": (400, 100, 300)}
 
 
-def result_of(n_groups=30, spread=0.001, models=("forest",), **metrics):
+def result_of(n_groups=30, spread=0.001, models=("forest",), drag=1.001, **metrics):
     """Each metric is given as (baseline, model under the random split, under the honest one)."""
 
     def scores(wobble):
         values = {}
         for metric, (baseline, random, honest) in metrics.items():
-            values["random", "baseline", metric] = 0.99 * baseline
+            values["random", "baseline", metric] = baseline / drag
             values["honest", "baseline", metric] = baseline
             for k, model in enumerate(models, 1):
                 values["random", model, metric] = k * random
@@ -43,6 +43,8 @@ def result_of(n_groups=30, spread=0.001, models=("forest",), **metrics):
         ({"mae": (2, 1, 1.5)}, "A gap", "Skill for the forest"),
         ({"mae": (2, 1, 1.03)}, "No gap", "Skill for the forest"),
         ({"mae": (2, 1, 0.7)}, "No gap", "Skill for the forest"),
+        ({"mae": (2, 1, 1.2), "drag": 1.2}, "No gap shown", "Skill for the forest"),
+        ({"mae": (2, 1, 1.5), "drag": 1.2}, "A gap", "Skill for the forest"),
         ({"mae": (1.05, 1, 1.08)}, "A gap", "No skill for the forest"),
         ({"mae": (2, 1, 1.03), "spread": 0.02}, "No gap shown", "Skill for the forest"),
         ({"mae": (1.3, 1, 1.2), "spread": 0.03}, "Too few groups", "No skill shown for the forest"),

@@ -61,8 +61,8 @@ def report(intervals, gaps):
     linear = linear.assign(score=linear.metric + ", " + linear.split).sort_values("score")
     widths = by(linear, "width", "score", "groups", "median").sort_index(axis=1)
     yield "Median width, for an error over its value\n\n" + markdown(widths, "{:.2f}")
-    false = gaps[(gaps.effect == "none") & (gaps.split != "row")]
-    yield f"False gaps\n\n{false.groupby('split').found.agg(['sum', 'count'])}\n"
+    false = gaps[gaps.effect.isin(["none", "hidden"]) & (gaps.split != "row")]
+    yield f"False gaps\n\n{false.groupby(['effect', 'split']).found.agg(['sum', 'count'])}\n"
     real = gaps[(gaps.effect == "strong") & gaps.flatters & (gaps.groups >= 5)]
     real = real.assign(kind=real.split + ", " + real.target)
     found = by(real, "found", "kind", "groups", lambda f: f"{f.sum()} of {len(f)}")

@@ -11,7 +11,8 @@ from scipy import signal, stats
 from helpers.assignment.task import Task
 
 ROWS, FRESH_ROWS, FRESH_GROUPS = 400, 5_000, 1_000
-EFFECTS = {"none": 0, "weak": 0.3, "strong": 1.2}  # a group's level, in units of the rows' noise
+# How far groups differ in level, in units of the rows' noise. No feature shows a "hidden" group.
+EFFECTS = {"none": 0, "weak": 0.3, "strong": 1.2, "hidden": 1.2}
 PREVALENCE, PRICES = 0.1, (1, 6)
 
 
@@ -34,11 +35,14 @@ LINKED = [
     *designs(["group and time"], [8], ["equal"], ["weak", "strong"], TARGETS),
     *designs(["row"], [ROWS], ["equal"], ["none"], [*TARGETS, "classes"]),
 ]
-UNLINKED = designs(SPLITS, [5, 20, 100], SIZES, ["none"], TARGETS)  # any gap here is false
+UNLINKED = [  # nothing can leak, so any gap is false
+    *designs(SPLITS, [5, 20, 100], SIZES, ["none"], TARGETS),
+    *designs(["group"], [5, 8], SIZES, ["hidden"], TARGETS),
+]
 
 
 def _units(design, rng):
-    """The group of each row of the table. Unequal sizes differ about sevenfold in a ten."""
+    """The group of each row of the table."""
     n = design.groups
     weights = rng.lognormal(0, 0.7, n) if design.sizes == "unequal" else np.ones(n)
     extra = np.diff(np.round(np.r_[0, weights.cumsum()] / weights.sum() * (ROWS - n)))
@@ -88,7 +92,8 @@ def draw(design, seed):
     effect, n = EFFECTS[design.effect], len(traits)
     level, spread, signature = traits[:, 0], traits[:, 1], traits[:, 2:]
     # Two features tell a row's group and nothing else: a random split can learn its level by them.
-    x = np.c_[rng.normal(size=(n, 3)), (effect > 0) * signature + rng.normal(0, 0.2, (n, 2))]
+    shown = design.effect in ("weak", "strong")
+    x = np.c_[rng.normal(size=(n, 3)), shown * signature + rng.normal(0, 0.2, (n, 2))]
     noise = rng.normal(size=n) * np.exp(0.2 * effect * spread)
     y = x[:, 0] + 0.5 * x[:, 1] + 0.5 * np.abs(x[:, 2]) + effect * level + noise
     standard, parts = (y - 0.4) / np.sqrt(2.35 + effect**2), {}

@@ -33,7 +33,7 @@ def bars(values: Mapping[str, float], palette: Sequence[str], text: str = "{:.2f
     display({"text/html": "".join(rows), "text/plain": "\n".join(lines)}, raw=True)
 
 
-def large_matrix(counts: np.ndarray) -> Figure:
+def four_cells(counts: np.ndarray) -> Figure:
     """The confusion matrix alone, to be read from the back row."""
     figure, ax = panels(height=3.5, width=7)
     classifier.matrix_backdrop(ax)

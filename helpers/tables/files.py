@@ -68,9 +68,11 @@ class TextFile:
         self.separator = mark = settings.separator or (stated[1] if stated else _sniff([*sample]))
         self.how = [Note("Encoding", encoding), Note("Separator", SEPARATORS.get(mark, mark))]
         self.decimal = settings.decimal
+        has_quotes = '"' in text
+        del text
         if mark == " ":
             self.rows = {line: row.strip() for line, row in self.rows.items()}
-        if '"' in text or mark == " ":
+        if has_quotes or mark == " ":
             self.widths = self._join_quoted_lines()
         else:
             self.widths = {line: row.count(mark) + 1 for line, row in self.rows.items()}

@@ -36,7 +36,13 @@ def read(path: str | Path, **options: Any) -> Reading:
     """The table and how it was read, or one Problem with every mistake that could be found."""
     settings = Settings(**options)
     with settings.noting_mistakes():
-        reading = _read(path, settings)
+        try:
+            reading = _read(path, settings)
+        except MemoryError:
+            raise Problem(
+                "There is not enough memory to read this file. Shut down the kernels of other "
+                "notebooks, or bring a part of the file."
+            ) from None
     settings.stop_if_mistaken()
     return reading
 

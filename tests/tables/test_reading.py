@@ -4,6 +4,7 @@ import hashlib
 import subprocess
 import sys
 from datetime import datetime
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -225,6 +226,12 @@ def test_a_missing_file_suggests_its_neighbour(file):
 def test_refuses_past_a_limit(file, monkeypatch, limit, value):
     monkeypatch.setattr(files, limit, value)
     with pytest.raises(Problem, match="over the limit"):
+        read_table(file(CLEAN))
+
+
+def test_a_lack_of_memory_is_explained(file, monkeypatch):
+    monkeypatch.setattr(files.pd, "read_csv", Mock(side_effect=MemoryError))
+    with pytest.raises(Problem, match="not enough memory"):
         read_table(file(CLEAN))
 
 

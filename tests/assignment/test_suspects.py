@@ -1,0 +1,108 @@
+"""What is planted in a table is named, and ordinary columns are left in peace."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from helpers.assignment.suspects import find_suspects
+from tests.assignment.tables import noise, survey, task_from
+
+ROWS = survey()
+N = len(ROWS)
+SOIL = pd.qcut(ROWS.clay, 4, ["sand", "loam", "silt", "clay"]).astype(str)
+
+
+@pytest.fixture
+def suspects(tmp_path):
+    def of(table, target="yield", **settings):
+        return dict(find_suspects(task_from(tmp_path, table, target, **settings)))
+
+    return of
+
+
+def planted(name, value, rows=4):
+    return ROWS.assign(**{name: ROWS[name].mask(ROWS.index < rows, value)})
+
+
+def sites(name, seed=0):
+    """Fifteen coded sites with levels of their own, in each of twenty years."""
+    rng = np.random.default_rng(seed)
+    codes, levels = rng.choice(900, 15, replace=False) + 100, rng.normal(0, 2, 15)
+    table = pd.DataFrame({"year": np.repeat(range(2005, 2025), 15), name: np.tile(codes, 20)})
+    harvest = np.tile(levels, 20) + rng.normal(8, 0.5, 300)
+    return table.assign(rain=rng.normal(600, 80, 300).round(), harvest=harvest.round(2))
+
+
+@pytest.mark.parametrize("value", [900, -900])
+@pytest.mark.parametrize("name", ["clay", "yield"])
+def test_far_out_values_are_named_with_their_lines(suspects, name, value):
+    table = planted(name, value)
+    assert (
+        f"On lines 2 to 5, {name!r} is {value}." in suspects(table)[f"Far-out values in {name!r}"]
+    )
+    assert suspects(table, skip_lines=[2, 3, 4, 5]) == {}
+
+
+def test_one_bad_row_is_one_note(suspects):
+    table = planted("clay", 900, 1).assign(moisture=planted("moisture", 5_000, 1).moisture)
+    [lead] = suspects(table)
+    assert "'clay'" in lead and "'moisture'" in lead
+
+
+def test_a_code_for_a_gap_is_not_also_far_out(suspects):
+    assert list(suspects(planted("clay", -999))) == ["-999 in 'clay' may mean 'not known'"]
+
+
+def test_skewed_columns_and_counts_are_seldom_suspects(suspects):
+    rng = np.random.default_rng(0)
+    kinds = {
+        "normal": lambda: rng.normal(50, 10, N).round(),
+        "skewed": lambda: rng.lognormal(0, 1, N).round(2),
+        "rain": lambda: (rng.exponential(8, N) * (rng.random(N) < 0.2)).round(1),
+        "count": lambda: rng.negative_binomial(1, 0.2, N),
+        "rare": lambda: (rng.random(N) < 0.03).astype(int),
+    }
+    columns = {f"{kind} {k}": draw() for kind, draw in kinds.items() for k in range(20)}
+    found = suspects(pd.concat([ROWS, pd.DataFrame(columns)], axis=1))
+    assert sum(repr(name) in "".join(found) for name in columns) <= 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", ["site_code", "standort"])
+def test_codes_used_as_amounts_lead_to_text(suspects, name, seed):
+    found = suspects(sites(name, seed), "harvest", time="year")
+    assert f"add {name!r} to TEXT" in found[f"{name!r} may hold codes, not amounts"]
+    assert not any("codes" in n for n in suspects(sites(name), "harvest", time="year", text=name))
+
+
+def test_a_dose_and_a_measure_of_each_group_are_amounts(suspects):
+    dose = 40 * (ROWS.index % 6)
+    response = ROWS["yield"] + 12 * dose / (dose + 30) - (dose / 100) ** 2
+    table = ROWS.assign(dose=dose, altitude=100 + 37 * (ROWS.field * 5 % 12), t=response.round(2))
+    assert suspects(table.drop(columns="yield"), "t") == {}
+
+
+def test_a_band_near_the_target_is_one_note_and_hides_no_leak(suspects):
+    bands = {f"nm{k}": ROWS["yield"] * k + noise(N) for k in range(1100, 1200, 5)}
+    bands |= {"nm1150": noise(N), "sold": ROWS["yield"] * 2}
+    table = pd.concat([pd.DataFrame(bands), ROWS], axis=1)
+    assert [lead for lead in suspects(table) if "nearly" in lead] == [
+        "19 columns, from 'nm1100' to 'nm1195', are nearly the target",
+        "'sold' is nearly the target",
+    ]
+
+
+def test_with_several_classes_only_a_column_that_tells_them_all_is_near(suspects):
+    table = ROWS.assign(
+        soil=SOIL,
+        sheet=SOIL.map({"sand": 7, "loam": 2, "silt": 9, "clay": 4}),
+        name=SOIL + "y",
+        sandy=(SOIL == "sand") + noise(N) / 100,
+    ).sort_index(axis=1)
+    near = {lead.split("'")[1] for lead in suspects(table, "soil") if "nearly" in lead}
+    assert near == {"clay", "sheet", "name"}
+
+
+def test_a_rare_class_is_not_a_far_out_amount(suspects):
+    cover = np.where(ROWS.index % 20 == 0, 999, np.random.default_rng(0).integers(1, 7, N))
+    assert suspects(ROWS.assign(cover=cover), "cover", target_kind="classes") == {}

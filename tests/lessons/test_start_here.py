@@ -1,4 +1,10 @@
+import re
+
 import numpy as np
+
+from helpers.overview import PAGE
+from honest_eval.workspace.updating import GLOSSARY
+from tests import course
 
 WRONG = {
     "warm_up": {
@@ -9,3 +15,8 @@ WRONG = {
         "percentage": lambda truth, predicted: 100 * np.mean(truth == predicted),
     }
 }
+
+
+def test_the_pages_that_it_names_are_those_in_a_students_copy():
+    text = "\n".join(cell.source for cell in course.stored("00_start_here").cells)
+    assert set(re.findall(r"`(\S+\.md)`", text)) == {PAGE, GLOSSARY}

@@ -39,6 +39,7 @@ class LadderView:
         self.gains.spines["left"].set_visible(False)
         key(self.gains, {verdict: f"{colour} o" for verdict, colour in VERDICTS.items()})
         self.gains.locator_params(axis="x", nbins=5)
+        self.left, self.right = gains or (-np.inf, np.inf)
         if most and gains:
             self.errors.set_xlim(0, most)
             self.gains.set_xlim(gains)
@@ -50,6 +51,10 @@ class LadderView:
             colour = VERDICTS[step.verdict]
             self.gains.plot([step.low, step.high], [row, row], color=colour, linewidth=3)
             self.gains.plot(step.gain, row, "o", color=colour, markersize=7)
+            if step.low < self.left:  # an arrow marks an interval that runs off the chart
+                self.gains.plot(self.left, row, "<", color=colour, markersize=9, clip_on=False)
+            if step.high > self.right:
+                self.gains.plot(self.right, row, ">", color=colour, markersize=9, clip_on=False)
             place = self.gains.get_yaxis_transform()
             self.gains.text(1.02, row, f"vs {step.against}", transform=place, va="center")
 

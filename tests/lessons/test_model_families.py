@@ -154,3 +154,11 @@ def test_climb_keeps_the_simpler_model_on_a_tie(lesson):
     assert champion == "b"
     assert list(steps.verdict) == ["better", "cannot tell", "worse"]
     assert list(steps.against) == ["a", "b", "b"]
+
+
+def test_an_interval_that_runs_off_the_chart_ends_in_an_arrow():
+    steps = pd.DataFrame({"low": [-3, -0.5], "high": [0.5, 2]})
+    view = plots.LadderView(["a", "b", "c"], "t/ha", most=2, gains=(-1, 1))
+    view.draw(pd.Series([1, 1, 1]), steps.assign(gain=0, against="a", verdict="cannot tell"))
+    arrows = [line for line in view.gains.lines if line.get_marker() in ("<", ">")]
+    assert [tuple(arrow.get_xydata()[0]) for arrow in arrows] == [(-1, 1), (1, 2)]

@@ -158,11 +158,11 @@ def test_the_bill_follows_from_the_numbers_in_the_matrix(cost_curve, cost_ratio)
 @pytest.mark.parametrize("noise", [0.5, 1, 1.5, 2, 3])
 def test_the_valley_can_be_seen_wherever_there_is_one(cost_curve, noise):
     ax = cost_curve["view"].curve
-    rim = ax.transData.transform((0, 100))[1]
     for cost_ratio in controls.COST_RATIOS:
         headline, _, pixels = frame(cost_curve, cutoff=0.5, cost_ratio=cost_ratio, noise=noise)
         never, always, lowest = map(number, re.findall(r": ([\d,]+)", headline.split("\n")[1]))
         saved = 100 * (1 - (lowest + 0.5) / (min(never, always) - 0.5))  # at least, for rounding
+        rim = pixels[[0, -1], 1].min()  # the curve ends at the two policies without a model
         assert all(ax.bbox.contains(*pixel) for pixel in pixels)
         assert rim - pixels[:, 1].min() >= 1.8 * saved
         if saved >= 2:

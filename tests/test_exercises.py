@@ -123,3 +123,20 @@ def test_an_error_deep_in_a_library_is_shown_at_the_students_own_line(monkeypatc
     warm_up.check(shell.user_ns["share_right"])
     line = "Line 3, <code>return score(truth, short)  # &lt;b&gt;</code>, raised <code>ValueError"
     assert line in shown[0]["text/html"] and warm_up.passes in shown[0]["text/plain"]
+
+
+@pytest.mark.parametrize(
+    "attempt, lead, words",
+    [
+        (lambda a, b: np.mean(a == b), "Right.", "called accuracy"),
+        (lambda a, b: int("many"), "Not yet.", "invalid literal for int() with base 10"),
+        (lambda a, b: ..., "Not tried yet.", "numpy arrays"),
+    ],
+)
+def test_check_shows_its_verdict_and_offers_help_until_right(monkeypatch, attempt, lead, words):
+    shown = []
+    monkeypatch.setattr("helpers.exercises.display", lambda *a, **k: shown.append((*a, k)))
+    warm_up.check(attempt)
+    [(bundle, options)] = shown
+    assert options == {"raw": True} and f"<b>{lead}</b>" in bundle["text/html"]
+    assert words in bundle["text/html"] and ("Stuck?" in bundle["text/html"]) == (lead != "Right.")

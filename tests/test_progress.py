@@ -2,6 +2,7 @@
 
 import errno
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -58,6 +59,7 @@ def test_every_option_gets_its_own_verdict_and_feedback(ask, monkeypatch):
 
 
 def test_ids_are_there_and_differ():
+    overview.outline.cache_clear()
     ids = [item.id for item in each(Question) + each(Exercise)]
     assert all(ids) and len(set(ids)) == len(ids)
     assert sorted(task.id for tasks in overview.outline().values() for task in tasks) == sorted(ids)
@@ -152,3 +154,22 @@ def test_refresh_neither_reads_nor_writes_progress(folder, monkeypatch):
     refresh.main(["00"])
     assert refresh.read(lesson).cells[0].outputs[0].text.strip() == "{}"
     assert list(progress.read(folder)["exercises"]) == ["a"]
+
+
+def test_the_page_counts_only_questions_as_right_the_first_time(ask, folder):
+    ask(QUESTION)[0][2].click()
+    quiz.warm_up.check(lambda a, b: 0)
+    page = (folder / overview.PAGE).read_text("utf-8")
+    assert "(00_start_here.ipynb) | 1 of 1 | 1 | 0 of 1 |" in page
+    assert re.search(r"01_overfitting.ipynb\) \| 0 of \d \|  \| 0 of \d \|  \|", page)
+
+
+@pytest.mark.parametrize("prediction, lead", [(True, "Predict"), (False, "Question")])
+def test_a_question_shows_its_text_and_each_option_by_its_letter(
+    ask, monkeypatch, prediction, lead
+):
+    shown = []
+    monkeypatch.setattr(questions, "display", shown.append)
+    ask(replace(QUESTION, prediction=prediction))
+    options = [f"**{letter}.** {o.text}" for letter, o in zip("ABC", QUESTION.options, strict=True)]
+    assert shown[0].data.split("\n\n") == [f"**{lead}.** {QUESTION.text}", *options]

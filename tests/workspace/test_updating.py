@@ -187,3 +187,9 @@ def test_a_server_that_crashed_holds_nothing_open(desk):
         deaf.bind(("127.0.0.1", 0))
         announce_server(deaf.getsockname()[1], desk.folder)
         assert "updated 00_trial" in desk.launch()
+
+
+def test_our_own_pages_are_never_called_the_students(desk):
+    for _ in range(2):
+        assert "Left alone" not in desk.launch()
+        (release.ROOT / "docs" / "glossary.md").write_text("new words")

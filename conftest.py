@@ -40,9 +40,9 @@ def pytest_collection_modifyitems(config, items):
 
 
 def compare_as_run(item):
-    """Undo what `refresh` did to a cell's outputs, so that nbval can compare them."""
+    """Undo what `refresh` did to a cell's outputs, so that nbval can compare their text."""
     from honest_eval.publishing.folding import unfold
     from honest_eval.publishing.refresh import WIDGET
 
     item.cell.outputs = unfold(item.cell.outputs)
-    item.parent.skip_compare = (*{*item.parent.skip_compare, WIDGET},)
+    item.parent.skip_compare = (*{*item.parent.skip_compare, WIDGET, "text/html"},)

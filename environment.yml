@@ -6,6 +6,7 @@ dependencies:
   - python>=3.11
   - jupyterlab>=4.4,<5
   - ipywidgets>=8.1,<9
+  - anywidget>=0.11,<0.12
   - numpy>=2.0
   - scipy>=1.15
   - pandas>=2.2

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import display
 
 COST_RATIOS = (0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 8, 12, 18, 30, 45, 70, 100)
 PREVALENCES = (0.0017, 0.003, 0.005, 0.01, 0.02, 0.03, 0.05, 0.09, 0.146, 0.2, 0.3, 0.4, 0.5)
@@ -73,9 +72,3 @@ def prevalence(value: float = 0.146) -> widgets.Widget:
     """The share of rows that are cases."""
     options = [(f"{100 * share:g}%", share) for share in PREVALENCES]
     return widgets.SelectionSlider(options=options, value=value, **_look("Prevalence"))
-
-
-def show_controls(box: widgets.Widget) -> None:
-    """Display widgets, with a sentence in their place for a page that has no kernel."""
-    bundle = box._repr_mimebundle_() | {"text/plain": "Run this cell to use the controls"}
-    display(bundle, raw=True)

@@ -1,16 +1,16 @@
 """Making a figure, and how it reaches the page."""
 
+import base64
 import io
+from html import escape
 from typing import Any
 
 import numpy as np
 from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from PIL import Image
 
-from helpers import colours
 from helpers.style import CourseFigure, drawing
 
 DPI = 120
@@ -30,40 +30,32 @@ def panels(
     return figure, figure.subplots(rows, columns, **options)
 
 
-def _pixels(figure: Figure) -> Image.Image:
+def png(figure: Figure) -> bytes:
+    """Encode what is on the canvas now, with every colour as it is."""
     canvas: Any = figure.canvas
-    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-
-
-def palette_for(figure: Figure) -> Image.Image:
-    """256 colours for this picture and its later frames: its commonest, and tints of all ours."""
-    ours = [to_rgb(colour) for name, colour in vars(colours).items() if name.isupper()]
-    strengths = np.linspace(0.1, 1, 10)[:, None, None]
-    tints = (255 * (1 - strengths * (1 - np.array(ours)))).round().astype(int).reshape(-1, 3)
-    counted: Any = _pixels(figure).getcolors(1 << 24)
-    candidates = [*tints.tolist(), *(colour for _, colour in sorted(counted, reverse=True)[:256])]
-    # Pillow matches colours coarsely, and would paint the white page with a near-white one.
-    chosen = [(255, 255, 255), *(colour for colour in candidates if min(colour) < 247)][:256]
-    palette = Image.new("P", (1, 1))
-    palette.putpalette([channel for colour in chosen for channel in colour])
-    return palette
-
-
-def png(figure: Figure, palette: Image.Image | None = None) -> bytes:
-    """Encode what is on the canvas now. With a palette that is far quicker, and half the size."""
-    image, encoded = _pixels(figure), io.BytesIO()
-    if palette:
-        image = image.quantize(palette=palette, dither=Image.Dither.NONE)
+    encoded = io.BytesIO()
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     image.save(encoded, "png", compress_level=1)
     return encoded.getvalue()
 
 
-def picture(figure: Figure, image: bytes, alt: str) -> dict[str, Any]:
-    """Arguments for `display`. The stated size holds the picture's place while it loads."""
+def page_size(figure: Figure) -> dict[str, int]:
     width, height = (round(inches * PAGE_DPI) for inches in figure.get_size_inches())
+    return {"width": width, "height": height}
+
+
+def img(encoded: str, width: int, alt: str) -> str:
+    """HTML for a PNG in base64."""
+    return f'<img src="data:image/png;base64,{encoded}" width="{width}" alt="{escape(alt)}">'
+
+
+def picture(figure: Figure, image: bytes, alt: str) -> dict[str, Any]:
+    """Arguments for `display`. Only as HTML does JupyterLab give a picture its alt text."""
+    size, encoded = page_size(figure), base64.b64encode(image).decode()
+    page = img(encoded, size["width"], alt)
     return {
-        "data": {"image/png": image, "text/plain": alt},
-        "metadata": {"image/png": {"width": width, "height": height, "alt": alt}},
+        "data": {"text/html": page, "image/png": encoded, "text/plain": alt},
+        "metadata": {"image/png": size | {"alt": alt}},
     }
 
 

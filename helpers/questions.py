@@ -8,8 +8,8 @@ import ipywidgets as widgets
 from IPython.display import Markdown, display
 
 from helpers import progress
-from helpers.controls import show_controls
 from helpers.notes import note
+from helpers.stills import show_controls
 
 
 @dataclass(frozen=True)

@@ -88,6 +88,9 @@ class Tab:
         self.page.set_default_timeout(120_000)
         route = f"/lab/workspaces/{secrets.token_hex(4)}/tree/{name}.ipynb" if name else "/"
         self.page.goto(address.format(route))
+        self._wait_for_kernel()
+
+    def _wait_for_kernel(self):
         self.page.wait_for_function(
             """() => {
                 window.panel = window.jupyterapp?.shell.currentWidget;
@@ -99,6 +102,25 @@ class Tab:
     def command(self, name, **arguments):
         self.page.evaluate(
             "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments]
+        )
+
+    def save_and_reload(self):
+        self.command("docmanager:save")
+        self.page.reload()
+        self._wait_for_kernel()
+
+    def python(self, code, wait=True):
+        """Run code in the notebook's kernel, outside any cell, and return what it prints."""
+        return self.page.evaluate(
+            """async ([code, wait]) => {
+                let text = "";
+                const kernel = panel.sessionContext.session.kernel;
+                const request = kernel.requestExecute({code, store_history: false});
+                request.onIOPub = message => (text += message.content.text ?? "");
+                if (wait) await request.done;
+                return text;
+            }""",
+            [code, wait],
         )
 
     def cells(self):

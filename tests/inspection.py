@@ -6,12 +6,15 @@ import json
 import re
 import warnings
 from types import ModuleType
+from unittest.mock import patch
 
 import ipywidgets as widgets
 from matplotlib.text import Text
 
 from helpers import explorer
 from helpers.exercises import Exercise
+from helpers.frames import HEADLINE
+from helpers.player.positions import position
 
 
 def positions(control):
@@ -35,44 +38,35 @@ def corners(view):
         yield {name: ends[name][sides[i % 2]] for i, name in enumerate(ends)}
 
 
-def set_controls(view, values):
-    """Move several controls and draw once. `unobserve` raises if a control was not wired."""
-    for name, control in view.controls.items():
-        control.unobserve(view._update, "value")
-        control.value = values[name]
-        control.observe(view._update, "value")
-    view._update(None)
-
-
 def sweep(view):
-    problems, shown = [], []
+    problems, shown, frames = [], [], view.frames
     defaults = {name: control.value for name, control in view.controls.items()}
-    first_picture, draw = view.image, view.draw
-    view.output.update = lambda *args, **kwargs: None  # the stored output keeps the defaults
+    first_picture, draw = view.player.opening["png"], frames.draw
 
     def draw_and_read(**values):
         headline = draw(**values)
-        moving = [t for artist in view._moving() for t in artist.findobj(Text)]
+        moving = [t for artist in frames.moving() for t in artist.findobj(Text)]
         shown[:] = [headline, *(text.get_text() for text in moving)]
         return headline
 
     def visit(settings):
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            set_controls(view, defaults | settings)
+            frame = ask(view, defaults | settings)
         found = [f"warned: {warning.message}" for warning in caught]
-        if view.error:
-            found.append(f"raised {view.error!r}")
+        if "error" in frame:
+            found.append(f"raised {frame['error']}")
         found += [f"shows {t!r}" for t in shown if re.search(r"\b(nan|inf)\b", t, re.IGNORECASE)]
-        headline = Text(text=view.headline, figure=view.figure, **explorer.HEADLINE)
-        if headline.get_window_extent().width > 0.99 * view.figure.bbox.width:
-            found.append(f"clips its headline {view.headline!r}")
-        if view.headline.count("\n") > 1:
+        text = frame.get("headline", "")
+        headline = Text(text=text, figure=frames.figure, **HEADLINE)
+        if headline.get_window_extent().width > 0.99 * frames.figure.bbox.width:
+            found.append(f"clips its headline {text!r}")
+        if text.count("\n") > 1:
             found.append("has a headline of more than two lines")
         problems.extend(f"{view.alt[:40]!r} at {settings} {problem}" for problem in found)
-        return view.image
+        return frame.get("png", first_picture)
 
-    view.draw = draw_and_read
+    frames.draw = draw_and_read
     for name, control in view.controls.items():
         if len({first_picture, *(visit({name: value}) for value in positions(control))}) < 2:
             problems.append(f"{view.alt[:40]!r}: {name} does not change the picture")
@@ -82,6 +76,17 @@ def sweep(view):
     if visit(defaults) != first_picture:
         problems.append(f"{view.alt[:40]!r} draws another picture at its defaults after Run All")
     return problems
+
+
+def ask(view, values, ahead=False):
+    """Move the controls, and ask for their frame as the page does."""
+    for name, value in values.items():
+        view.controls[name].value = value
+    place = json.loads(json.dumps([0, *map(position, view.controls.values())]))
+    with patch.object(view.player, "send") as send:
+        view.player._handle_custom_msg({"key": "k", "position": place, "ahead": ahead}, [])
+    reply, *buffers = send.call_args.args
+    return reply | ({"png": buffers[0][0]} if any(buffers) else {})
 
 
 def pasted_solutions(namespace):

@@ -2,7 +2,6 @@
 
 import shutil
 
-import nbformat
 import pytest
 
 from helpers import release
@@ -48,7 +47,7 @@ def test_sliders_follow_keys_and_an_unfinished_drag_and_questions_answer(open_ta
     tab = open_tab("10_threshold")
     tab.run_all()
     area = tab.output(tab.find("explore(")[0])
-    picture, handles = area.locator("img"), area.locator(".noUi-handle")
+    picture, handles = area.locator(".he-player img"), area.locator(".noUi-handle")
     expect(handles).to_have_count(3)
     for handle in handles.all():
         before = picture.get_attribute("src")
@@ -67,19 +66,4 @@ def test_sliders_follow_keys_and_an_unfinished_drag_and_questions_answer(open_ta
     expect(question).to_contain_text("A: Not quite.")
     question.get_by_role("button", name="B", exact=True).click()
     expect(question).to_contain_text("B: Right.")
-    tab.close()
-
-
-def test_a_failing_callback_is_shown_in_the_cell(open_tab, folder, expect):
-    source = (
-        "from helpers import controls, explore, panels\n"
-        "explore(panels()[0], lambda n: str(1 / n), alt='x', n=controls.slider('n', 1, 0, 3))"
-    )
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, folder / "failing.ipynb")
-    tab = open_tab("failing")
-    tab.run_all()
-    tab.output(0).locator(".noUi-handle").press("ArrowLeft")
-    expect(tab.output(0)).to_contain_text("ZeroDivisionError")
     tab.close()

@@ -105,7 +105,7 @@ def test_every_slide_fits_and_shows_no_notes_or_code(deck, tmp_path):
 def test_a_slider_takes_the_arrow_keys_until_the_deck_is_clicked(deck, expect):
     for index in steps_with("explore("):
         deck.jump(index)
-        picture = deck.slide.locator("img")
+        picture = deck.slide.locator(".he-player img")
         expect(deck.slide.locator(".noUi-handle").first).to_be_visible()
         for handle in deck.slide.locator(".noUi-handle").all():
             before = picture.get_attribute("src")
@@ -124,7 +124,7 @@ def test_a_slide_fills_a_larger_screen_and_its_slider_follows_a_drag(deck, expec
     deck.jump(index)
     deck.page.set_viewport_size({"width": 1920, "height": 1080})
     assert deck.faults(index) == {}
-    picture, handle = deck.slide.locator("img"), deck.slide.locator(".noUi-handle").first
+    picture, handle = deck.slide.locator(".he-player img"), deck.slide.locator(".noUi-handle").first
     assert picture.bounding_box()["height"] > 700
     before, box = picture.get_attribute("src"), handle.bounding_box()
     handle.hover()

@@ -1,14 +1,16 @@
 """The explorer, and proof that the sweep of its controls can fail."""
 
+import io
 from types import SimpleNamespace
 
 import ipywidgets as widgets
 import numpy as np
 import pytest
+from PIL import Image
 
 from helpers import controls, explore, explorer, panels
 from helpers.cells import frozen
-from tests.inspection import sweep
+from tests.inspection import ask, sweep
 
 
 def line_explorer(headline=lambda ax, cutoff: f"at {cutoff}"):
@@ -24,20 +26,57 @@ def line_explorer(headline=lambda ax, cutoff: f"at {cutoff}"):
 
 def test_moving_parts_leave_no_trace():
     view = line_explorer()
-    first, children = view.image, len(view._artists())
-    view.controls["cutoff"].value = 0.9
-    assert view.image != first
-    view.controls["cutoff"].value = 0.5
-    assert view.image == first
-    assert len(view._artists()) == children and view.figure.axes[0].containers == []
+    first, children = view.player.opening["png"], len(view.frames._artists())
+    assert ask(view, {"cutoff": 0.9})["png"] != first
+    assert ask(view, {"cutoff": 0.5})["png"] == first
+    assert len(view.frames._artists()) == children and view.frames.figure.axes[0].containers == []
 
 
-def test_an_error_is_shown_as_text_until_a_step_succeeds():
+def test_an_error_is_sent_in_place_of_its_frame_and_spoils_no_other():
     view = line_explorer(lambda ax, cutoff: {0.5: "fine"}.get(cutoff) or int("<b>"))
-    view.controls["cutoff"].value = 0.6
-    assert "ValueError" in view.status.value and "&lt;b&gt;" in view.status.value
-    view.controls["cutoff"].value = 0.5
-    assert view.status.value == "" and view.error is None
+    assert ask(view, {"cutoff": 0.6})["error"].startswith("ValueError: invalid literal")
+    assert ask(view, {"cutoff": 0.5})["png"] == view.player.opening["png"]
+
+
+def test_a_colour_that_the_first_frame_lacks_is_exact():
+    view = line_explorer(
+        lambda ax, cutoff: ax.axvspan(0, cutoff, color=f"#12{cutoff * 100:02.0f}ab") and ""
+    )
+    image = Image.open(io.BytesIO(ask(view, {"cutoff": 0.77})["png"]))
+    commonest = [colour for _, colour in sorted(image.getcolors(1 << 24))[-2:]]
+    assert (0x12, 0x77, 0xAB) in commonest
+
+
+@pytest.mark.parametrize(
+    "control, value",
+    [
+        (controls.slider("a", 1, 0, 9), 4),
+        (controls.slider("a", 0.5, 0, 2, 0.5), 1.0),
+        (controls.steps("a", 1, [1, 20, (1, 2)], "{}"), (1, 2)),
+        (controls.choice("a", ["no", "ye"]), "ye"),
+        (widgets.Dropdown(options={"one": 1, "none": None}), None),
+        (controls.switch("a"), True),
+        (controls.price("a", 5), 0.5),
+    ],
+)
+def test_draw_gets_the_value_that_the_control_would_give(control, value):
+    explore(panels()[0], lambda a: repr(a), alt="value", a=control)
+    assert ask(explorer.live["", "value"], {"a": value})["headline"] == repr(value)
+
+
+def test_any_other_control_is_followed_by_the_kernel_and_never_drawn_ahead():
+    words = widgets.Text("one")
+    explore(panels()[0], lambda words: words, alt="words", words=words)
+    words.value = "two"
+    player = explorer.live["", "words"].player
+    assert player.opening["headline"] == "two" and not player.about["asks"]
+
+
+def test_nothing_is_drawn_ahead_while_a_cell_runs(monkeypatch):
+    view = line_explorer()
+    monkeypatch.setattr("helpers.cells.is_running", lambda: True)
+    assert ask(view, {"cutoff": 0.6}, ahead=True)["declined"]
+    assert ask(view, {"cutoff": 0.6})["headline"] == "at 0.6"
 
 
 def test_running_a_cell_again_frees_its_widgets():
@@ -96,3 +135,10 @@ def test_two_cells_with_the_same_alt_text_keep_an_explorer_each(monkeypatch):
 
     first, second, first_again = map(run_in, ["first", "second", "first"])
     assert [c.comm is not None for c in (first, second, first_again)] == [False, True, True]
+
+
+def test_a_figure_can_be_explored_again():
+    view = line_explorer()
+    first = view.player.opening["png"]
+    explore(view.frames.figure, view.frames.draw, alt="again", cutoff=controls.cutoff())
+    assert explorer.live["", "again"].player.opening["png"] == first

@@ -7,9 +7,10 @@ import threading
 import matplotlib
 from matplotlib.figure import Figure
 
-from helpers import colours, controls, explore, panels, show
+from helpers import colours, controls, explore, explorer, panels, show
 from helpers.style import drawing
 from tests import course
+from tests.inspection import ask
 
 
 def test_importing_changes_no_setting():
@@ -41,7 +42,7 @@ def test_a_slider_frame_is_drawn_in_our_style():
         return "From $5^ to $6^ is text, not a formula"
 
     explore(figure, draw, alt="style", cutoff=cutoff)
-    cutoff.value = 0.6
+    assert "png" in ask(explorer.live["", "style"], {"cutoff": 0.6})
     assert seen == [colours.INK] * 2 and matplotlib.rcParams["text.color"] == "black"
 
 

@@ -67,7 +67,7 @@ spray_above = Question(
     id="calibration.spray_above",
 )
 
-perfect_ece = Question(
+lazy_forecast = Question(
     "A lazy forecast ignores the sensors and gives every plot the same probability: the share of "
     "disease in the training data. What will its ECE be on fresh plots?",
     [

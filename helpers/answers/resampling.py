@@ -75,7 +75,7 @@ fair_rival = Question(
     id="resampling.fair_rival",
 )
 
-too_good = Question(
+balanced_first = Question(
     "We oversample all 2,000 plots, then cross-validate a random forest on the balanced table. "
     "How will that ROC-AUC compare with the forest's ROC-AUC on fresh plots?",
     [

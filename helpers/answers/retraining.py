@@ -1,4 +1,4 @@
-"""Lesson 11: the student's entry in the retraining game. Names its slips, and finds its newest."""
+"""Lesson 11: naming the slips in a student's entry for the retraining game."""
 
 import copy
 import difflib
@@ -12,7 +12,6 @@ from types import FrameType, SimpleNamespace
 from typing import Any
 
 import numpy as np
-from IPython import get_ipython
 
 Place = tuple[str, int]  # a file, which in a notebook is a cell, and a line in it
 
@@ -52,12 +51,6 @@ def ask(rule: Any, known: SimpleNamespace) -> bool:
     if not isinstance(verdict, bool | np.bool_):
         raise _slip(known, _not_a_verdict(verdict), _returned_at(rule, known))
     return bool(verdict)
-
-
-def newest(name: str) -> Any:
-    """What a name holds now. An explorer otherwise keeps the value from when it was made."""
-    shell: Any = get_ipython()
-    return shell.user_ns[name]
 
 
 def _slip(known: SimpleNamespace, what: str, place: Place | None) -> Slip:

@@ -8,6 +8,8 @@ from html import escape
 import nbformat
 from nbformat import NotebookNode
 
+from helpers.figures import img
+
 SUMMARY = "The result. Make your prediction before you open it."
 
 
@@ -31,6 +33,6 @@ def unfold(outputs: list[NotebookNode]) -> list[NotebookNode]:
 def _html(output: NotebookNode) -> str:
     data = output.get("data", {})
     if "image/png" in data:
-        about, source = output.metadata["image/png"], f"data:image/png;base64,{data['image/png']}"
-        return f'<p><img src="{source}" width="{about.width}" alt="{escape(about.alt)}"></p>'
+        about = output.metadata["image/png"]
+        return f"<p>{img(data['image/png'], about.width, about.alt)}</p>"
     return data.get("text/html") or f"<pre>{escape(output.get('text') or data['text/plain'])}</pre>"

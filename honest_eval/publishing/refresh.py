@@ -47,15 +47,23 @@ def tidy(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         for volatile in ("execution", "lines_to_next_cell", "trusted", "collapsed"):
             cell.metadata.pop(volatile, None)
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if not _only_wakes(output)]
         for output in cell.get("outputs", []):
             data = output.get("data", {})
             data.pop(WIDGET, None)
             if "image/png" in data:
+                data.pop("text/html", None)  # the same picture again
                 data["image/png"] = _with_palette(data["image/png"])
         if "reveal" in cell.metadata.get("tags", []) and cell.outputs == unfold(cell.outputs):
             cell.outputs = fold(cell.outputs)
     bold.pin(notebook)
     _count_revision(notebook)
+
+
+def _only_wakes(output: NotebookNode) -> bool:
+    """The stand-in for a widget without a picture. A stored widget's own text says the same."""
+    return "still" in output.get("metadata", {}) and "image/png" not in output.data
 
 
 def _count_revision(notebook: NotebookNode) -> None:

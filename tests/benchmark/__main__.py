@@ -27,7 +27,7 @@ def header(*names):
 
 @contextmanager
 def running(chromium, address, name):
-    with closing(browser.Tab(chromium, address, name)) as tab:
+    with closing(browser.Tab(chromium, address, name, (1366, 768))) as tab:
         tab.page.add_script_tag(path=hand.STOPWATCH)
         start = time.perf_counter()
         tab.run_all()
@@ -45,7 +45,8 @@ def side_by_side(opened):
         for _ in range(8):
             for name, index in cells.items():
                 area, _, handle = next(hand.sliders(tab, [index]))
-                steps[name] += [hand.press(area, handle, "ArrowRight") for _ in range(5)]
+                pauses = [hand.PAUSE] + 4 * [hand.BETWEEN_STEPS]
+                steps[name] += [hand.press(area, handle, "ArrowRight", pause) for pause in pauses]
     times = {name: median(each) for name, each in steps.items()}
     header("Cutoff step", "ms", "Times faster than the baseline", "Times the floor")
     for name, ms in times.items():
@@ -53,17 +54,51 @@ def side_by_side(opened):
     return times["Baseline"]
 
 
+def away_from_home(opened):
+    """What drawing ahead cannot foresee, and what it must not get in the way of."""
+    jumps, waits = [], []
+    with opened(SIGNATURE) as tab:
+        index = tab.find("explore(")[0]
+
+        def anew():
+            tab.page.evaluate("i => { panel.content.activeCellIndex = i }", index)
+            tab.command("notebook:run-cell")
+            area, _, handle = next(hand.sliders(tab, [index]))
+            return area, handle
+
+        def run_code():
+            start = time.perf_counter()
+            tab.python("pass")
+            return 1000 * (time.perf_counter() - start)
+
+        for _ in range(5):
+            area, handle = anew()
+            jumps += [hand.jump(area, handle, share) for share in (0.1, 0.9, 0.3, 0.7)]
+            tab.page.mouse.move(0, 0)
+            area, handle = anew()
+            idle = run_code()
+            handle.focus()
+            time.sleep(0.15)
+            waits.append(run_code() - idle)
+        area, handle = anew()
+        tab.page.evaluate("stopwatch.delay(100)")
+        distant = hand.step_time(area, handle, steps=20)
+    header("A far jump (ms)", "A step, 100 ms further away", "Code waits for drawing ahead")
+    row(*(f"{ms:.0f}" for ms in (median(jumps), distant, median(waits))))
+
+
 def endurance(opened):
     with opened(SIGNATURE) as tab:
         area, _, handle = next(hand.sliders(tab))
-        seen = hand.drag(area, handle)
-        header(
-            "Pictures in a 1 s drag", "Last one after (ms)", "Blank frames", "Jump (px)", "Stale"
-        )
-        row(seen["pictures"], f"{seen['settled']:.0f}", seen["blank"], seen["jump"], seen["stale"])
+        hand.jump(area, handle, 0.85)
+        header("A 1 s drag", "Pictures", "Last one after (ms)", "Blank frames", "Jump (px)")
+        for name, share in {"out": -0.7, "back": 0.7}.items():
+            seen = hand.drag(area, handle, share)
+            row(name, seen["pictures"], f"{seen['settled']:.0f}", seen["blank"], seen["jump"])
+        hand.jump(area, handle, 0.3)
 
         def move(turn):
-            hand.press(area, handle, "ArrowRight" if turn // 50 % 2 == 0 else "ArrowLeft")
+            hand.press(area, handle, "ArrowRight" if turn // 50 % 2 == 0 else "ArrowLeft", 0)
 
         def run_again(_):
             tab.page.evaluate("i => { panel.content.activeCellIndex = i }", tab.find("explore(")[0])
@@ -75,6 +110,7 @@ def endurance(opened):
 
 def every_slider(opened, names, baseline):
     header("Lesson", "Run All (s)", "Peak MB", "Each slider (ms)", "Slowest against the baseline")
+    every = []
     for name in names:
         with opened(name) as tab:
             peak = memory.peak_mb(tab)
@@ -82,6 +118,8 @@ def every_slider(opened, names, baseline):
         listed = ", ".join(f"{label} {ms:.0f}" for label, ms in times)
         slowest = f"{baseline / max(ms for _, ms in times):.1f}× faster" if times else ""
         row(name, f"{tab.seconds:.1f}", f"{peak:.0f}", listed, slowest)
+        every += [ms for _, ms in times]
+    print(f"\nThe median of {len(every)} sliders is {baseline / median(every):.1f}× faster.")
 
 
 def main(wanted):
@@ -98,6 +136,7 @@ def main(wanted):
         opened = partial(running, chromium, address)
         baseline = side_by_side(opened)
         if SIGNATURE in names:
+            away_from_home(opened)
             endurance(opened)
         every_slider(opened, names, baseline)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import median
 
 STOPWATCH = Path(__file__).with_name("stopwatch.js")
+PAUSE, BETWEEN_STEPS = 1.0, 0.4  # seconds for which a reader looks, before a first step and a next
 
 
 def sliders(tab, cells=None):
@@ -20,10 +21,10 @@ def position(handle):
     return [float(handle.get_attribute(f"aria-value{name}")) for name in ("min", "now", "max")]
 
 
-def press(area, handle, key):
+def press(area, handle, key, pause=BETWEEN_STEPS):
     handle.focus()
     area.evaluate("area => stopwatch.step(area)")
-    time.sleep(0.1)  # the driver shares the cores, so let it and the last step come to rest
+    time.sleep(pause)
     area.page.keyboard.press(key)
     return area.page.evaluate("stopwatch.result")
 
@@ -32,27 +33,38 @@ def step_time(area, handle, steps=7):
     """Median ms over steps away from the default, each to a new value. Returns to the default."""
     low, start, high = position(handle)
     key, back = ("ArrowRight", "ArrowLeft")[:: 1 if high - start >= start - low else -1]
-    times = []
-    while len(times) < steps and not (times and position(handle)[1] in (low, high)):
+    times = [press(area, handle, key, PAUSE)]
+    while len(times) < steps and position(handle)[1] not in (low, high):
         times.append(press(area, handle, key))
     for _ in times:
-        press(area, handle, back)
+        press(area, handle, back, pause=0)
     return median(ms for ms in times if ms is not None)
 
 
-def drag(area, handle):
-    """Drag for a second, then check the last picture against a fresh one of the same value."""
-    page = area.page
+def jump(area, handle, share):
+    """Milliseconds after a click at that share of the track."""
+    track = area.locator(".noUi-base").first.bounding_box()
+    area.page.mouse.move(track["x"] + share * track["width"], track["y"] + track["height"] / 2)
+    area.evaluate("area => stopwatch.step(area)")
+    time.sleep(2 * PAUSE)
+    area.page.mouse.down()
+    ms = area.page.evaluate("stopwatch.result")
+    area.page.mouse.up()
+    return ms
+
+
+def drag(area, handle, share):
+    """Drag along that share of the track in a second, and report what the page showed."""
+    page, track = area.page, area.locator(".noUi-base").first.bounding_box()
     handle.hover()
+    time.sleep(PAUSE)
     box = handle.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.down()
     area.evaluate("area => stopwatch.drag(area)")
     start = time.perf_counter()
     while (elapsed := time.perf_counter() - start) < 1:
-        page.mouse.move(box["x"] + box["width"] / 2 - 65 * elapsed, box["y"] + box["height"] / 2)
+        page.mouse.move(x + share * track["width"] * elapsed, y)
     seen = page.evaluate("stopwatch.result")
     page.mouse.up()
-    standing = area.locator("img").get_attribute("src")
-    press(area, handle, "ArrowRight")
-    press(area, handle, "ArrowLeft")
-    return seen | {"stale": area.locator("img").get_attribute("src") != standing}
+    return seen

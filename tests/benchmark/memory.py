@@ -2,14 +2,6 @@
 
 import psutil
 
-ASK = """async code => {
-    let text = "";
-    const kernel = panel.sessionContext.session.kernel;
-    const request = kernel.requestExecute({code, store_history: false});
-    request.onIOPub = message => (text += message.content.text ?? "");
-    await request.done;
-    return text;
-}"""
 PEAK = """
 import resource, sys
 print(resource.getrusage(0).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
@@ -17,12 +9,12 @@ print(resource.getrusage(0).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e
 
 
 def peak_mb(tab):
-    return float(tab.page.evaluate(ASK, PEAK))
+    return float(tab.python(PEAK))
 
 
 def growth_mb(tab, action, times):
     """Resident MB gained over `times` actions, after a fifth as many to fill caches."""
-    kernel = psutil.Process(int(tab.page.evaluate(ASK, "import os; print(os.getpid())")))
+    kernel = psutil.Process(int(tab.python("import os; print(os.getpid())")))
     for turn in range(-times // 5, times):
         if turn == 0:
             before = kernel.memory_info().rss

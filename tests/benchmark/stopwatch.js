@@ -11,11 +11,12 @@ window.stopwatch = {
     return performance.now();
   },
 
-  // Milliseconds from the next key press to new pixels; null if nothing changes.
+  // Milliseconds from the next key press or click to new pixels; null if nothing changes.
   step(area) {
     const before = this.shown(area);
     let pressed;
-    addEventListener("keydown", event => (pressed = event.timeStamp), {capture: true, once: true});
+    const note = event => (pressed ??= event.timeStamp);
+    for (const type of ["keydown", "mousedown"]) addEventListener(type, note, {capture: true, once: true});
     this.result = new Promise(resolve => {
       const observer = new MutationObserver(async () => {
         if ([before, undefined].includes(this.shown(area))) return;
@@ -27,7 +28,13 @@ window.stopwatch = {
     });
   },
 
-  // Watches every frame of a drag, until two seconds after the last movement.
+  // As on a distant hub: everything sent to the kernel takes this much longer.
+  delay(ms) {
+    const send = (this.send ??= WebSocket.prototype.send);
+    WebSocket.prototype.send = ms ? function (data) { setTimeout(() => send.call(this, data), ms) } : send;
+  },
+
+  // Watches every frame of a drag, until half a second after the last movement.
   drag(area) {
     const heights = new Set();
     let moved = performance.now(), changed = moved, last = this.shown(area), blank = 0, pictures = 0;
@@ -39,7 +46,7 @@ window.stopwatch = {
         heights.add(area.offsetHeight);
         if (!image?.complete) blank++;
         else if (image.src !== last) [last, changed, pictures] = [image.src, now, pictures + 1];
-        if (now - moved < 2000) return requestAnimationFrame(frame);
+        if (now - moved < 500) return requestAnimationFrame(frame);
         removeEventListener("mousemove", move, true);
         const jump = Math.max(...heights) - Math.min(...heights);
         resolve({settled: Math.max(changed - moved, 0), pictures, blank, jump});

@@ -188,9 +188,9 @@ def test_a_rule_cannot_change_the_audits_that_it_sees_next(lesson, seasons):
 LOOK = """
 from helpers.explorer import live
 [view] = live.values()
-view.controls["rule"].value = "audit"
-view.controls["rule"].value = "your rule"
-print(view.error, view.headline, [text.get_text() for text in bills_shown])
+drawn_again = view.player.opening["position"][0]
+frame = view.frame({"rule": "your rule", "label_price": 1, "fee": 500})
+print(f"turn {drawn_again}:", frame.headline, [text.get_text() for text in bills_shown])
 """
 WATCH = """
 def draw_totals(view, bills, draw=GameView.draw_totals):
@@ -233,11 +233,12 @@ def test_the_price_explorer_follows_the_students_latest_game(tmp_path):
     shown = {name: bold.text_output(cell) for name, cell in cells.items()}
 
     def mine(step):
-        assert "None Cheapest" in shown[step]
+        assert ": Cheapest" in shown[step]
         return int(shown[step].split("your rule: ")[-1].split("'")[0].replace(",", ""))
 
     assert "Retrainings: 6" in shown["calendar"] and "Retrainings: 6" not in shown["first"]
     assert mine("calendar") != mine("first")
+    assert "turn 0:" in shown["first"] and "turn 1:" in shown["calendar"]  # with no control moved
     assert f" {round(mine('calendar'), -2)}" in shown["replay"].split("your rule")[-1]
     assert mine("audited") == mine("again") == mine("calendar") + 20 * 100
     assert "another farm" in shown["elsewhere"] and mine("caught up") != mine("calendar")

@@ -127,7 +127,7 @@ def test_a_test_set_of_200_is_good_to_the_stated_margin_and_five_folds_do_better
 
 @pytest.fixture
 def run_cell(lesson, monkeypatch):
-    monkeypatch.setattr("helpers.explorer.DisplayHandle", Mock)  # or every picture is printed
+    monkeypatch.setattr("helpers.explorer.show_controls", Mock())  # or every picture is printed
     monkeypatch.setattr("helpers.games._games", {})
     return lambda seed=0: TuningGame(*lesson["camera_trial"](Farm(seed)), N_CHANNELS, LooksView())
 
@@ -136,7 +136,7 @@ def run_cell(lesson, monkeypatch):
 def game(run_cell):
     game = run_cell()
     yield game
-    assert game.view.error is None
+    assert "error" not in game.view.player.opening
 
 
 def click(game, *channels):
@@ -154,7 +154,10 @@ def test_running_the_cell_again_keeps_the_game_and_frees_its_old_widgets(run_cel
     before = len(widgets.widget._instances)
     again = run_cell()
     assert len(widgets.widget._instances) == before and game.keypad.reveal.comm is None
-    assert (again.view.headline, again.scores) == (game.view.headline, game.scores)
+    assert (again.view.player.opening["headline"], again.scores) == (
+        game.view.player.opening["headline"],
+        game.scores,
+    )
     assert lit(again) == [5, 8] and again.test.looks == 4
     click(again, 9)
     assert again.test.looks == 5
@@ -167,41 +170,46 @@ def test_another_farm_is_a_new_game(run_cell, game):
 
 
 def test_starting_again_forgets_everything(run_cell, game):
-    blank = game.view.image
+    blank = game.view.player.opening["png"]
     click(game, 3, 5)
     game.keypad.reveal.click()
     game.keypad.restart.click()
-    assert game.view.image == blank and lit(game) == []
+    assert game.view.player.opening["png"] == blank and lit(game) == []
     click(game, 5)
-    assert game.test.looks == run_cell().test.looks == 1 and "fresh" not in game.view.headline
+    assert (
+        game.test.looks == run_cell().test.looks == 1
+        and "fresh" not in game.view.player.opening["headline"]
+    )
 
 
 def test_a_new_selection_costs_a_look_and_an_undo_does_not(game):
     assert game.test.looks == 0
     click(game, 0)
-    first = game.view.image
+    first = game.view.player.opening["png"]
     assert lit(game) == [0]
     click(game, 7)
-    assert game.test.looks == 2 and game.view.image != first
+    assert game.test.looks == 2 and game.view.player.opening["png"] != first
     click(game, 7)
-    assert game.test.looks == 2 and "test set: 2." in game.view.headline
+    assert game.test.looks == 2 and "test set: 2." in game.view.player.opening["headline"]
 
 
 def test_fresh_plots_stay_hidden_until_asked_and_judge_the_best(game):
     click(game, *range(8))
-    assert "fresh" not in game.view.headline
-    looks, hidden = game.test.looks, game.view.image
+    assert "fresh" not in game.view.player.opening["headline"]
+    looks, hidden = game.test.looks, game.view.player.opening["png"]
     game.keypad.reveal.click()
     claimed, delivered = max(game.scores.values(), key=lambda scores: scores[0])
-    assert game.view.headline.endswith(f"{claimed:.0%}. On fresh plots it delivers {delivered:.0%}")
-    assert game.test.looks == looks and game.view.image != hidden
+    assert game.view.player.opening["headline"].endswith(
+        f"{claimed:.0%}. On fresh plots it delivers {delivered:.0%}"
+    )
+    assert game.test.looks == looks and game.view.player.opening["png"] != hidden
 
 
 def test_switching_every_channel_off_is_said_in_words(game):
     game.keypad.reveal.click()
-    assert "Switch on a channel" in game.view.headline
+    assert "Switch on a channel" in game.view.player.opening["headline"]
     click(game, 0, 0)
-    assert "No channel is on" in game.view.headline and game.test.looks == 1
+    assert "No channel is on" in game.view.player.opening["headline"] and game.test.looks == 1
 
 
 def test_taking_the_channels_in_order_is_seldom_a_quick_win(lesson):

@@ -1,0 +1,130 @@
+// Joins the Player above to ipywidgets controls, and to a kernel that draws the frames.
+
+const STEPS_AHEAD = 12; // each way, on the control in use
+const OTHER_STEPS_AHEAD = 2;
+const SILENT =
+  "The picture is out of date: Python is busy or has stopped. " +
+  "If no cell is running, choose Run ▸ Run All Above Selected Cell, and run this cell again.";
+
+// Steps of 0.1 do not add up exactly, and a position must have one spelling.
+const tidy = value => (typeof value === "number" ? Number(value.toPrecision(12)) : value);
+
+class Control {
+  constructor(model, kind) {
+    Object.assign(this, {model, kind, trait: kind === "choice" ? "index" : "value", heading: 1});
+  }
+
+  get position() {
+    const value = this.model.get(this.trait);
+    return this.kind === "slider" && Math.abs(this.step(0) - value) < 1e-9 * this.model.get("step")
+      ? this.step(0)
+      : tidy(value);
+  }
+
+  // The position some steps away, or undefined if there is none.
+  step(steps) {
+    const get = name => this.model.get(name), now = get(this.trait);
+    if (this.kind === "switch") return steps === 1 ? !now : undefined;
+    if (this.kind === "choice") return get("_options_labels")[now + steps] && now + steps;
+    if (this.kind !== "slider" || !get("step")) return undefined;
+    const count = Math.round((now - get("min")) / get("step")) + steps;
+    const value = tidy(get("min") + count * get("step"));
+    if (count < 0 || value > get("max")) return undefined;
+    return Math.abs(value) < 1e-9 * get("step") ? 0 : value;
+  }
+}
+
+function asFrame({headline, error}, png) {
+  if (error) return {error};
+  return {headline, url: URL.createObjectURL(new Blob([png], {type: "image/png"}))};
+}
+
+// ipywidgets leaves a slider's handle without a name, and has it read out an index.
+function labelSliders(box) {
+  for (const handle of box.querySelectorAll(".widget-slider .noUi-handle")) {
+    const text = selector => handle.closest(".widget-slider").querySelector(selector)?.textContent;
+    handle.ariaLabel = text("label");
+    handle.ariaValueText = text(".widget-readout");
+  }
+}
+
+async function render({model, el, host, signal}) {
+  const about = model.get("about"), replies = new Map();
+  const controls = await Promise.all(
+    about.controls.map(async ({model, kind}) => new Control(await host.getModel(model), kind)),
+  );
+  const box = () => el.closest(".he-explorer");
+  const here = () => [model.get("opening").position[0], ...(about.asks ? controls : []).map(c => c.position)];
+  let inUse = null; // the control last pointed at, focused or moved
+
+  function ahead() {
+    if (!about.asks || about.slow || !box()?.matches(":hover, :focus-within")) return [];
+    const near = [], now = here();
+    controls.forEach((control, k) => {
+      const most = control === inUse ? STEPS_AHEAD : OTHER_STEPS_AHEAD;
+      for (let steps = -most; steps <= most; steps++) {
+        const place = steps ? control.step(steps) : undefined;
+        const cost = (control === inUse ? 1 : 3) * (steps * control.heading > 0 ? 1 : 1.5);
+        if (place !== undefined) near.push([cost * Math.abs(steps), now.with(k + 1, place)]);
+      }
+    });
+    return near.sort(([a], [b]) => a - b).map(([, position]) => position);
+  }
+
+  const load = (position, ahead) =>
+    new Promise(resolve => {
+      const key = JSON.stringify(position);
+      replies.set(key, resolve);
+      try {
+        model.send({key, position, ahead});
+      } catch {} // the kernel is gone, which the player will say
+    });
+  const release = frame => URL.revokeObjectURL(frame.url);
+  const player = new Player(el, about, {load, release, ahead, silent: SILENT});
+
+  model.on("msg:custom", (reply, buffers) => {
+    replies.get(reply.key)?.(reply.declined ? null : asFrame(reply, buffers[0]));
+    replies.delete(reply.key);
+  });
+
+  function open() {
+    const opening = model.get("opening");
+    player.forgetAll();
+    player.remember(opening.position.map(tidy), asFrame(opening, opening.png));
+    player.moveTo(here());
+  }
+  model.on("change:opening", open);
+  open();
+
+  for (const control of controls) {
+    let last = control.position;
+    control.model.on(`change:${control.trait}`, () => {
+      [inUse, control.heading, last] = [control, control.position < last ? -1 : 1, control.position];
+      if (about.asks) player.moveTo(here());
+      else player.wait(); // until the kernel sends a new opening
+      queueMicrotask(() => box() && labelSliders(box()));
+    });
+  }
+
+  // The box of controls is made after this view, so the events are caught on their way to it.
+  const listen = (types, listener) =>
+    types.forEach(type =>
+      document.addEventListener(type, event => box()?.contains(event.target) && listener(event), {signal}),
+    );
+  listen(["pointerover", "focusin"], ({target}) => {
+    const views = [...box().firstElementChild.children];
+    inUse = controls[views.findIndex(view => view.contains(target))] ?? inUse;
+    labelSliders(box());
+    player.fetchSoon();
+  });
+  listen(["pointerup", "keyup"], ({target}) => {
+    if (!el.contains(target)) box().scrollIntoView({block: "nearest"});
+  });
+  const labelling = setInterval(() => {
+    if (box()?.firstElementChild.querySelector(".jupyter-widgets")) labelSliders(box()), clearInterval(labelling);
+  }, 200);
+
+  return () => (clearInterval(labelling), player.forgetAll());
+}
+
+export default {render};

@@ -1,0 +1,120 @@
+// Shows the frame for a position, remembers frames, and fetches likely ones ahead.
+// It draws nothing, and does not know where frames come from:
+//   source.load(position, ahead)  resolves to {url, headline}, to {error}, or to null for "not now"
+//   source.release(frame)         is told when a frame is forgotten
+//   source.ahead()                lists the positions worth having, most likely first
+//   source.silent                 is what to say when no frame comes
+
+const MOST_FRAMES = 150;
+const PATIENCE_MS = 4000;
+
+function add(parent, tag, properties) {
+  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+}
+
+export class Player {
+  constructor(element, {alt, width, height}, source) {
+    Object.assign(this, {alt, source, frames: new Map(), pending: new Map(), moves: 0, shownMove: 0});
+    this.stage = add(element, "div", {className: "he-player"});
+    this.stage.style.setProperty("--he-width", width);
+    this.stage.style.setProperty("--he-shape", width / height);
+    this.image = add(this.stage, "img", {alt, width, height, decoding: "sync"});
+    this.mark = add(this.stage, "div", {className: "he-mark"});
+    this.spoken = add(this.stage, "div", {className: "he-spoken", ariaLive: "polite"});
+  }
+
+  moveTo(position) {
+    Object.assign(this, {position, key: JSON.stringify(position), moves: this.moves + 1});
+    for (const [key, since] of this.pending) {
+      if (performance.now() - since > PATIENCE_MS) this.pending.delete(key); // lost, perhaps
+    }
+    if (this.frames.has(this.key)) {
+      this.show(this.key, this.moves);
+      this.fetchSoon();
+    } else {
+      this.wait();
+      this.fetchNext();
+    }
+  }
+
+  remember(position, frame) {
+    const key = JSON.stringify(position);
+    if (this.frames.has(key)) return this.source.release(frame);
+    // Holding a loaded image lets the browser show its address without a delay.
+    if (frame.url) frame.held = Object.assign(new Image(), {src: frame.url});
+    this.frames.set(key, frame);
+    if (this.frames.size > MOST_FRAMES) {
+      this.forget([...this.frames.keys()].find(old => old !== this.shownKey));
+    }
+  }
+
+  forget(key) {
+    this.source.release(this.frames.get(key));
+    this.frames.delete(key);
+  }
+
+  forgetAll() {
+    [...this.frames.keys()].forEach(key => this.forget(key));
+  }
+
+  show(key, move) {
+    const frame = this.frames.get(key);
+    this.frames.delete(key); // and set again, as the most recently used
+    this.frames.set(key, frame);
+    if (frame.url) {
+      Object.assign(this, {shownKey: key, shownMove: move});
+      Object.assign(this.image, {src: frame.url, alt: `${this.alt} ${frame.headline}`});
+    }
+    if (key !== this.key) return; // on the way in a drag, and still marked as waiting
+    if (frame.error) return this.setState("failed", `The picture is out of date. ${frame.error}`);
+    this.setState("shown", "", frame.headline);
+  }
+
+  wait() {
+    if (["waiting", "silent"].includes(this.stage.dataset.state)) return;
+    this.setState("waiting", "Drawing…", null);
+    const check = () => {
+      const quiet = performance.now() - (this.heard ?? 0);
+      if (quiet < PATIENCE_MS) this.patience = setTimeout(check, PATIENCE_MS - quiet);
+      else this.setState("silent", this.source.silent);
+    };
+    this.patience = setTimeout(check, PATIENCE_MS);
+  }
+
+  setState(state, mark, spoken = mark) {
+    clearTimeout(this.patience);
+    if (this.stage.dataset.state !== state) this.stage.dataset.state = state;
+    if (this.mark.textContent !== mark) this.mark.textContent = mark;
+    if (spoken !== null && this.moves > 1) this.spoken.textContent = spoken;
+  }
+
+  // After the picture is painted, so that drawing ahead never delays it.
+  fetchSoon() {
+    this.soon ??= setTimeout(() => ((this.soon = null), this.fetchNext()), 30);
+  }
+
+  fetchNext() {
+    if (!this.frames.has(this.key)) {
+      // A second request travels while the first is drawn, which keeps a drag flowing.
+      if (!this.pending.has(this.key) && this.pending.size < 2) this.fetch(this.position, false);
+    } else if (this.pending.size === 0) {
+      const next = this.source.ahead().find(near => !this.frames.has(JSON.stringify(near)));
+      if (next) this.fetch(next, true);
+    }
+  }
+
+  async fetch(position, ahead) {
+    const key = JSON.stringify(position), move = this.moves;
+    this.pending.set(key, performance.now());
+    const frame = await this.source.load(position, ahead);
+    if (frame) {
+      this.heard = performance.now();
+      this.remember(position, frame);
+      await frame.held?.decode().catch(() => {});
+    }
+    this.pending.delete(key);
+    const wanted = key === this.key || (!ahead && move > this.shownMove);
+    if (frame && wanted && this.frames.has(key)) this.show(key, key === this.key ? this.moves : move);
+    if (frame || key === this.key) this.fetchNext();
+  }
+}

@@ -1,0 +1,76 @@
+"""The player in a notebook, where the kernel draws each frame that the page asks for."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+import traitlets
+from anywidget import AnyWidget
+
+from helpers import cells
+from helpers.frames import Frame
+from helpers.player import positions
+
+
+def _text(*names: str) -> str:
+    return "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
+
+
+class Player(AnyWidget):
+    _esm = _text("player.js", "notebook.js")
+    _css = _text("player.css")
+
+    about = traitlets.Dict().tag(sync=True)  # the picture's alt text and size, and the controls
+    # The frame to start from. A new one makes the page forget all that it has.
+    opening = traitlets.Dict().tag(sync=True)
+
+    def __init__(
+        self,
+        draw: Callable[[Mapping[str, Any]], Frame],
+        controls: Mapping[str, widgets.Widget],
+        first: Frame,
+        **about: Any,
+    ) -> None:
+        self._draw, self._controls, self._turn = draw, controls, 0
+        kinds = [positions.kind(control) for control in controls.values()]
+        self._asks = all(kinds)
+        described = [
+            {"model": f"anywidget:{control.model_id}", "kind": kind}
+            for control, kind in zip(controls.values(), kinds, strict=True)
+        ]
+        super().__init__(
+            about=about | {"controls": described, "asks": self._asks},
+            opening=first._asdict() | {"position": self._position()},
+        )
+        self.on_msg(self._answer)
+        if not self._asks:  # a game: the kernel follows its state, and nothing is drawn ahead
+            for control in controls.values():
+                control.observe(self.start_again, "value")
+
+    def start_again(self, _change: object = None) -> None:
+        self._turn += 1
+        position = self._position()
+        values = {name: control.value for name, control in self._controls.items()}
+        self.opening = self._frame(lambda: values) | {"position": position}
+
+    def _position(self) -> list[Any]:
+        places = map(positions.position, self._controls.values()) if self._asks else []
+        return [self._turn, *places]
+
+    def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
+        def values() -> dict[str, Any]:
+            pairs = zip(self._controls.items(), request["position"][1:], strict=True)
+            return {name: positions.value(control, place) for (name, control), place in pairs}
+
+        if request["ahead"] and cells.is_running():  # where callbacks have a thread of their own
+            return self.send({"key": request["key"], "declined": True})
+        frame = self._frame(values)
+        buffers = [frame.pop("png")] if "png" in frame else []
+        self.send(frame | {"key": request["key"]}, buffers)
+
+    def _frame(self, values: Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
+        try:
+            return self._draw(values())._asdict()
+        except Exception as error:  # ipywidgets would show nothing in the cell
+            return {"error": f"{type(error).__name__}: {error}"}

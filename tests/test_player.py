@@ -1,0 +1,201 @@
+"""The player in a real browser: its picture belongs to the controls, or is marked."""
+
+import nbformat
+import pytest
+
+from tests import browser, course
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not browser.AVAILABLE, reason=browser.MISSING)]
+
+EXPLORER = """
+import time
+from helpers import controls, explore, panels, show
+from helpers.answers import start_here as quiz
+
+drawn, (figure, ax) = [], panels()
+ax.set(xlim=(0, 1))
+
+
+def draw(cutoff, size):
+    drawn.append((cutoff, size))
+    ax.axvline(cutoff)
+    return f"At {cutoff:.2f} and {size}, with {1 / (size - 40):.0f} <b>"
+
+
+cutoff, size = controls.cutoff(), controls.steps("Size", 20, [10, 20, 30, 40])
+explore(figure, draw, alt="A line.", cutoff=cutoff, size=size)
+"""
+OTHERS = ["show(panels(height=1)[0], 'An empty <figure>.')", "quiz.which_to_trust.ask()"]
+LAPTOP = (1366, 768)
+
+# At every repaint, notes a picture that is neither marked nor that of the readouts.
+WATCH = """area => {
+    window.stale = [];
+    const look = () => {
+        const readouts = [...area.querySelectorAll('.widget-readout')];
+        const [cutoff, size] = readouts.map(readout => readout.textContent);
+        const {alt} = area.querySelector('.he-player img');
+        const marked = area.querySelector('.he-mark').checkVisibility();
+        if (!marked && !alt.includes(`At ${cutoff} and ${size},`)) stale.push([alt, cutoff, size]);
+        requestAnimationFrame(look);
+    };
+    look();
+}"""
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lessons")
+    with browser.lab(folder) as address, browser.chromium() as chromium:
+        yield folder, lambda name: browser.Tab(chromium, address, name, LAPTOP)
+
+
+@pytest.fixture(scope="module")
+def expect():
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=60_000)
+    return expect
+
+
+class Trial:
+    def __init__(self, tab, expect):
+        self.tab, self.page, self.expect = tab, tab.page, expect
+        self.area = tab.output(0)
+        self.picture, self.mark = self.area.locator(".he-player img"), self.area.locator(".he-mark")
+        self.cutoff, self.size = (self.area.get_by_role("slider", name=n) for n in ("Cut", "Size"))
+
+    def shows(self, cutoff, size):
+        headline = f"At {cutoff:.2f} and {size}, with -0 <b>"
+        self.expect(self.picture).to_have_attribute("alt", f"A line. {headline}")
+        self.expect(self.mark).to_be_hidden()
+
+    def frames_drawn(self):
+        """Once the page has stopped asking for more."""
+        counts = [-1]
+        while len(counts) < 2 or counts[-1] != counts[-2]:
+            self.page.wait_for_timeout(1000)
+            counts.append(int(self.tab.python("print(len(drawn))")))
+        return counts[-1]
+
+
+@pytest.fixture
+def trial(lab, expect, request):
+    folder, open_tab = lab
+    cells = [nbformat.v4.new_code_cell(source) for source in [EXPLORER, *OTHERS]]
+    notebook = nbformat.v4.new_notebook(cells=cells)
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, folder / f"{request.node.name}.ipynb")
+    tab = open_tab(request.node.name)
+    tab.run_all()
+    trial = Trial(tab, expect)
+    trial.shows(0.5, 20)
+    yield trial
+    tab.close()
+
+
+def test_no_repaint_of_a_fast_drag_with_two_controls_is_stale(trial):
+    trial.area.evaluate(WATCH)
+    trial.cutoff.hover()
+    box = trial.cutoff.bounding_box()
+    trial.page.mouse.down()
+    for turn, x in enumerate((80, -70, 60, -500)):
+        trial.page.mouse.move(box["x"] + x, box["y"], steps=12)
+        trial.tab.python(f"size.value = {(10, 30)[turn % 2]}")
+    trial.page.mouse.up()
+    trial.shows(0, 30)
+    assert trial.page.evaluate("stale") == []
+
+
+def test_only_an_explorer_in_use_is_drawn_ahead_and_only_so_far(trial):
+    assert trial.frames_drawn() == 1
+    trial.cutoff.focus()
+    assert trial.frames_drawn() == 1 + 2 * 12 + 3
+
+
+def test_a_busy_kernel_leaves_near_frames_live_and_marks_the_others(trial, expect, lab):
+    trial.cutoff.focus()
+    trial.frames_drawn()
+    flag = lab[0] / "go on"
+    trial.tab.python(
+        f"import os\nwhile not os.path.exists({str(flag)!r}): time.sleep(0.1)", wait=False
+    )
+    trial.cutoff.press("ArrowRight")
+    trial.shows(0.51, 20)
+    trial.area.evaluate(WATCH)
+    trial.size.press("ArrowRight")
+    assert trial.page.evaluate("stale") == []
+    flag.touch()
+    trial.shows(0.51, 30)
+
+
+@pytest.mark.parametrize("end", ["restartKernel", "shutdown"])
+def test_without_its_kernel_the_picture_says_it_is_out_of_date(trial, expect, end):
+    trial.page.evaluate(f"async () => {{ await panel.sessionContext.{end}() }}")
+    trial.cutoff.press("End")
+    expect(trial.mark).to_contain_text("out of date: Python is busy or has stopped")
+
+
+def test_an_error_is_shown_where_it_happens_and_not_before(trial, expect):
+    trial.size.press("ArrowRight")
+    trial.frames_drawn()
+    trial.shows(0.5, 30)
+    trial.size.press("ArrowRight")
+    expect(trial.mark).to_contain_text("out of date. ZeroDivisionError")
+    trial.size.press("ArrowLeft")
+    trial.shows(0.5, 30)
+
+
+def test_after_a_reload_everything_works(trial, expect):
+    trial.cutoff.press("ArrowLeft")
+    trial.shows(0.49, 20)
+    trial.tab.save_and_reload()
+    trial.shows(0.49, 20)
+    trial.cutoff.press("End")
+    trial.shows(1, 20)
+    expect(trial.area.locator("img:visible")).to_have_count(1)
+    trial.tab.output(2).get_by_role("button", name="C", exact=True).press("Enter")
+    expect(trial.tab.output(2)).to_contain_text("C: Right.")
+
+
+def test_next_day_it_shows_its_picture_and_how_to_wake_it(trial, expect):
+    trial.page.evaluate("async () => { await panel.sessionContext.restartKernel() }")
+    trial.tab.save_and_reload()
+    for index in (0, 2):
+        area = trial.tab.output(index)
+        expect(area.get_by_text("model not found")).to_have_count(1)  # JupyterLab has given up
+        expect(area.get_by_text("model not found")).to_be_hidden()
+        expect(area.get_by_text("Run this cell to use the controls")).to_be_visible()
+    expect(trial.tab.output(0).get_by_role("img", name="A line. At 0.50 and 20")).to_be_visible()
+
+
+def test_a_screen_reader_gets_names_values_and_the_headline(trial, expect):
+    trial.size.press("ArrowRight")
+    expect(trial.size).to_have_attribute("aria-valuetext", "30")
+    expect(trial.area.locator("[aria-live=polite]")).to_contain_text("At 0.50 and 30")
+    expect(trial.tab.output(1).get_by_role("img", name="An empty <figure>.")).to_be_visible()
+
+
+@pytest.mark.parametrize("name", course.LESSONS)
+def test_each_explorer_fits_a_laptop_and_passes_axe(lab, expect, name):
+    from axe_playwright_python.sync_playwright import Axe
+
+    tab = lab[1](name)
+    tab.run_all()
+    for index in [*tab.find("explore("), *tab.find("TuningGame("), tab.find(".ask()")[0]]:
+        area = tab.output(index)
+        if not any("still" in o.get("metadata", {}) for o in tab.cells()[index]["outputs"]):
+            continue  # lesson 13 makes one only for coordinates
+        expect(area.locator(".he-player img, .widget-button").last).to_be_visible()
+        for box in area.locator(".he-explorer").all():
+            box.locator("button, input, select, .noUi-handle").first.press("Shift")
+            expect(box).to_be_in_viewport(ratio=0.99)
+        tab.page.wait_for_timeout(300)
+        scope = f'.jp-Cell[data-windowed-list-index="{index}"] .jp-Cell-outputArea'
+        faults = Axe().run(tab.page, context=scope).response["violations"]
+        assert [
+            (f["id"], f["nodes"][0]["html"])
+            for f in faults
+            if f["impact"] in ("serious", "critical")
+        ] == []
+    tab.close()

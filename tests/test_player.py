@@ -169,6 +169,14 @@ def test_next_day_it_shows_its_picture_and_how_to_wake_it(trial, expect):
     expect(trial.tab.output(0).get_by_role("img", name="A line. At 0.50 and 20")).to_be_visible()
 
 
+def test_after_shift_enter_the_controls_and_the_picture_are_in_view(lab, expect):
+    tab = lab[1]("07_rare_classes")
+    tab.page.locator(".jp-MarkdownOutput h1").click()
+    tab.step_to(tab.find("explore(")[0] + 1)
+    expect(tab.page.locator(".he-explorer")).to_be_in_viewport(ratio=0.99)
+    tab.close()
+
+
 def test_a_screen_reader_gets_names_values_and_the_headline(trial, expect):
     trial.size.press("ArrowRight")
     expect(trial.size).to_have_attribute("aria-valuetext", "30")

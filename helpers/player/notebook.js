@@ -54,11 +54,12 @@ async function render({model, el, host, signal}) {
     about.controls.map(async ({model, kind}) => new Control(await host.getModel(model), kind)),
   );
   const box = () => el.closest(".he-explorer");
+  const row = () => box()?.firstElementChild; // of controls
   const here = () => [model.get("opening").position[0], ...(about.asks ? controls : []).map(c => c.position)];
   let inUse = null; // the control last pointed at, focused or moved
 
   function ahead() {
-    if (!about.asks || about.slow || !box()?.matches(":hover, :focus-within")) return [];
+    if (!about.asks || about.slow || !row()?.matches(":hover, :focus-within")) return [];
     const near = [], now = here();
     controls.forEach((control, k) => {
       const most = control === inUse ? STEPS_AHEAD : OTHER_STEPS_AHEAD;
@@ -109,22 +110,29 @@ async function render({model, el, host, signal}) {
   // The box of controls is made after this view, so the events are caught on their way to it.
   const listen = (types, listener) =>
     types.forEach(type =>
-      document.addEventListener(type, event => box()?.contains(event.target) && listener(event), {signal}),
+      document.addEventListener(type, event => row()?.contains(event.target) && listener(event), {signal}),
     );
   listen(["pointerover", "focusin"], ({target}) => {
-    const views = [...box().firstElementChild.children];
+    const views = [...row().children];
     inUse = controls[views.findIndex(view => view.contains(target))] ?? inUse;
     labelSliders(box());
     player.fetchSoon();
   });
-  listen(["pointerup", "keyup"], ({target}) => {
-    if (!el.contains(target)) box().scrollIntoView({block: "nearest"});
-  });
-  const labelling = setInterval(() => {
-    if (box()?.firstElementChild.querySelector(".jupyter-widgets")) labelSliders(box()), clearInterval(labelling);
+  const showWhole = () => box().scrollIntoView({block: "nearest"});
+  listen(["pointerup", "keyup"], showWhole);
+
+  const settling = setInterval(() => {
+    if (!row()?.querySelector(".jupyter-widgets")) return;
+    clearInterval(settling);
+    labelSliders(box());
+    // Shift+Enter scrolls to the next cell, and leaves only a part of this one in view.
+    const {top, bottom} = box().getBoundingClientRect();
+    if (model.get("just_run") && bottom > 0 && top < innerHeight) showWhole();
+    model.set("just_run", false);
+    model.save_changes();
   }, 200);
 
-  return () => (clearInterval(labelling), player.forgetAll());
+  return () => (clearInterval(settling), player.forgetAll());
 }
 
 export default {render};

@@ -24,6 +24,7 @@ class Player(AnyWidget):
     about = traitlets.Dict().tag(sync=True)  # the picture's alt text and size, and the controls
     # The frame to start from. A new one makes the page forget all that it has.
     opening = traitlets.Dict().tag(sync=True)
+    just_run = traitlets.Bool(True).tag(sync=True)  # until a page has shown it
 
     def __init__(
         self,

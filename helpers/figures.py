@@ -1,15 +1,15 @@
 """Making a figure, and how it reaches the page."""
 
 import base64
-import io
 from html import escape
+from struct import pack
 from typing import Any
 
 import numpy as np
 from IPython.display import display
+from isal import isal_zlib
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
 from helpers.style import CourseFigure, drawing
 
@@ -31,12 +31,21 @@ def panels(
 
 
 def png(figure: Figure) -> bytes:
-    """Encode what is on the canvas now, with every colour as it is."""
+    """What is on the canvas now, with every colour as it is.
+
+    Pillow tries several filters on each row, and takes ten times as long for the same size.
+    """
+
+    def chunk(content: bytes) -> bytes:
+        return pack(">I", len(content) - 4) + content + pack(">I", isal_zlib.crc32(content))
+
     canvas: Any = figure.canvas
-    encoded = io.BytesIO()
-    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    image.save(encoded, "png", compress_level=1)
-    return encoded.getvalue()
+    pixels = np.asarray(canvas.buffer_rgba())
+    height, width, _ = pixels.shape
+    unfiltered = np.pad(pixels.reshape(height, -1), [(0, 0), (1, 0)])  # each row begins with a 0
+    header = b"IHDR" + pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)  # 8-bit RGBA
+    parts = [header, b"IDAT" + isal_zlib.compress(unfiltered.data, 1), b"IEND"]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, parts))
 
 
 def page_size(figure: Figure) -> dict[str, int]:

@@ -85,8 +85,7 @@ def ask(view, values, ahead=False):
     place = json.loads(json.dumps([0, *map(position, view.controls.values())]))
     with patch.object(view.player, "send") as send:
         view.player._handle_custom_msg({"key": "k", "position": place, "ahead": ahead}, [])
-    reply, *buffers = send.call_args.args
-    return reply | ({"png": buffers[0][0]} if any(buffers) else {})
+    return send.call_args.args[0]
 
 
 def pasted_solutions(namespace):

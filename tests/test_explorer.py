@@ -1,5 +1,6 @@
 """The explorer, and proof that the sweep of its controls can fail."""
 
+import base64
 import io
 from types import SimpleNamespace
 
@@ -42,9 +43,9 @@ def test_a_colour_that_the_first_frame_lacks_is_exact():
     view = line_explorer(
         lambda ax, cutoff: ax.axvspan(0, cutoff, color=f"#12{cutoff * 100:02.0f}ab") and ""
     )
-    image = Image.open(io.BytesIO(ask(view, {"cutoff": 0.77})["png"]))
+    image = Image.open(io.BytesIO(base64.b64decode(ask(view, {"cutoff": 0.77})["png"])))
     commonest = [colour for _, colour in sorted(image.getcolors(1 << 24))[-2:]]
-    assert (0x12, 0x77, 0xAB) in commonest
+    assert (0x12, 0x77, 0xAB, 0xFF) in commonest
 
 
 @pytest.mark.parametrize(

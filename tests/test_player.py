@@ -110,7 +110,7 @@ def test_no_repaint_of_a_fast_drag_with_two_controls_is_stale(trial):
 def test_only_an_explorer_in_use_is_drawn_ahead_and_only_so_far(trial):
     assert trial.frames_drawn() == 1
     trial.cutoff.focus()
-    assert trial.frames_drawn() == 1 + 2 * 12 + 3
+    assert trial.frames_drawn() == 1 + 2 * 12
 
 
 def test_a_busy_kernel_leaves_near_frames_live_and_marks_the_others(trial, expect, lab):

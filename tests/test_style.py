@@ -1,13 +1,17 @@
 """Our style reaches our figures, and no others."""
 
+import io
 import subprocess
 import sys
 import threading
 
 import matplotlib
+import numpy as np
 from matplotlib.figure import Figure
+from PIL import Image
 
 from helpers import colours, controls, explore, explorer, panels, show
+from helpers.figures import png
 from helpers.style import drawing
 from tests import course
 from tests.inspection import ask
@@ -53,3 +57,11 @@ def test_show_waits_while_a_slider_draws():
         showing.join(0.5)
         assert showing.is_alive()
     showing.join()
+
+
+def test_our_png_holds_the_canvas_pixel_for_pixel():
+    figure, ax = panels(height=1.31, width=2.07)
+    ax.imshow(np.random.default_rng(0).random((30, 30, 3)))
+    figure.canvas.draw()
+    Image.open(io.BytesIO(png(figure))).verify()
+    assert np.array_equal(Image.open(io.BytesIO(png(figure))), figure.canvas.buffer_rgba())

@@ -1,7 +1,6 @@
 // Joins the Player above to ipywidgets controls, and to a kernel that draws the frames.
 
 const STEPS_AHEAD = 12; // each way, on the control in use
-const OTHER_STEPS_AHEAD = 2;
 const SILENT =
   "The picture is out of date: Python is busy or has stopped. " +
   "If no cell is running, choose Run ▸ Run All Above Selected Cell, and run this cell again.";
@@ -34,10 +33,7 @@ class Control {
   }
 }
 
-function asFrame({headline, error}, png) {
-  if (error) return {error};
-  return {headline, url: URL.createObjectURL(new Blob([png], {type: "image/png"}))};
-}
+const asFrame = ({headline, error, png}) => (error ? {error} : {headline, url: `data:image/png;base64,${png}`});
 
 // ipywidgets leaves a slider's handle without a name, and has it read out an index.
 function labelSliders(box) {
@@ -59,17 +55,12 @@ async function render({model, el, host, signal}) {
   let inUse = null; // the control last pointed at, focused or moved
 
   function ahead() {
-    if (!about.asks || about.slow || !row()?.matches(":hover, :focus-within")) return [];
-    const near = [], now = here();
-    controls.forEach((control, k) => {
-      const most = control === inUse ? STEPS_AHEAD : OTHER_STEPS_AHEAD;
-      for (let steps = -most; steps <= most; steps++) {
-        const place = steps ? control.step(steps) : undefined;
-        const cost = (control === inUse ? 1 : 3) * (steps * control.heading > 0 ? 1 : 1.5);
-        if (place !== undefined) near.push([cost * Math.abs(steps), now.with(k + 1, place)]);
-      }
-    });
-    return near.sort(([a], [b]) => a - b).map(([, position]) => position);
+    if (!about.asks || about.slow || !inUse || !row()?.matches(":hover, :focus-within")) return [];
+    const now = here(), k = 1 + controls.indexOf(inUse);
+    const reach = Array.from({length: STEPS_AHEAD}, (_, n) => [n + 1, -n - 1]).flat();
+    const distance = steps => Math.abs(steps) * (steps * inUse.heading > 0 ? 1 : 2);
+    const places = reach.sort((a, b) => distance(a) - distance(b)).map(steps => inUse.step(steps));
+    return places.filter(place => place !== undefined).map(place => now.with(k, place));
   }
 
   const load = (position, ahead) =>
@@ -80,18 +71,17 @@ async function render({model, el, host, signal}) {
         model.send({key, position, ahead});
       } catch {} // the kernel is gone, which the player will say
     });
-  const release = frame => URL.revokeObjectURL(frame.url);
-  const player = new Player(el, about, {load, release, ahead, silent: SILENT});
+  const player = new Player(el, about, {load, ahead, silent: SILENT});
 
-  model.on("msg:custom", (reply, buffers) => {
-    replies.get(reply.key)?.(reply.declined ? null : asFrame(reply, buffers[0]));
+  model.on("msg:custom", reply => {
+    replies.get(reply.key)?.(reply.declined ? null : asFrame(reply));
     replies.delete(reply.key);
   });
 
   function open() {
     const opening = model.get("opening");
     player.forgetAll();
-    player.remember(opening.position.map(tidy), asFrame(opening, opening.png));
+    player.remember(opening.position.map(tidy), asFrame(opening));
     player.moveTo(here());
   }
   model.on("change:opening", open);

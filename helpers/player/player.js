@@ -1,7 +1,6 @@
 // Shows the frame for a position, remembers frames, and fetches likely ones ahead.
 // It draws nothing, and does not know where frames come from:
 //   source.load(position, ahead)  resolves to {url, headline}, to {error}, or to null for "not now"
-//   source.release(frame)         is told when a frame is forgotten
 //   source.ahead()                lists the positions worth having, most likely first
 //   source.silent                 is what to say when no frame comes
 
@@ -39,22 +38,16 @@ export class Player {
 
   remember(position, frame) {
     const key = JSON.stringify(position);
-    if (this.frames.has(key)) return this.source.release(frame);
     // Holding a loaded image lets the browser show its address without a delay.
     if (frame.url) frame.held = Object.assign(new Image(), {src: frame.url});
     this.frames.set(key, frame);
     if (this.frames.size > MOST_FRAMES) {
-      this.forget([...this.frames.keys()].find(old => old !== this.shownKey));
+      this.frames.delete([...this.frames.keys()].find(old => old !== this.shownKey));
     }
   }
 
-  forget(key) {
-    this.source.release(this.frames.get(key));
-    this.frames.delete(key);
-  }
-
   forgetAll() {
-    [...this.frames.keys()].forEach(key => this.forget(key));
+    this.frames.clear();
   }
 
   show(key, move) {
@@ -110,11 +103,11 @@ export class Player {
     if (frame) {
       this.heard = performance.now();
       this.remember(position, frame);
-      await frame.held?.decode().catch(() => {});
     }
     this.pending.delete(key);
     const wanted = key === this.key || (!ahead && move > this.shownMove);
     if (frame && wanted && this.frames.has(key)) this.show(key, key === this.key ? this.moves : move);
-    if (frame || key === this.key) this.fetchNext();
+    if (frame && key === this.key) this.fetchSoon();
+    else if (frame || key === this.key) this.fetchNext();
   }
 }

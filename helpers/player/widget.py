@@ -1,5 +1,6 @@
 """The player in a notebook, where the kernel draws each frame that the page asks for."""
 
+import base64
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,11 @@ from helpers.player import positions
 
 def _text(*names: str) -> str:
     return "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
+
+
+def _sendable(frame: Frame) -> dict[str, str]:
+    """As text, which a browser turns into a picture sooner than it does bytes."""
+    return {"headline": frame.headline, "png": base64.b64encode(frame.png).decode()}
 
 
 class Player(AnyWidget):
@@ -42,7 +48,7 @@ class Player(AnyWidget):
         ]
         super().__init__(
             about=about | {"controls": described, "asks": self._asks},
-            opening=first._asdict() | {"position": self._position()},
+            opening=_sendable(first) | {"position": self._position()},
         )
         self.on_msg(self._answer)
         if not self._asks:  # a game: the kernel follows its state, and nothing is drawn ahead
@@ -66,12 +72,10 @@ class Player(AnyWidget):
 
         if request["ahead"] and cells.is_running():  # where callbacks have a thread of their own
             return self.send({"key": request["key"], "declined": True})
-        frame = self._frame(values)
-        buffers = [frame.pop("png")] if "png" in frame else []
-        self.send(frame | {"key": request["key"]}, buffers)
+        self.send(self._frame(values) | {"key": request["key"]})
 
     def _frame(self, values: Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
         try:
-            return self._draw(values())._asdict()
+            return _sendable(self._draw(values()))
         except Exception as error:  # ipywidgets would show nothing in the cell
             return {"error": f"{type(error).__name__}: {error}"}

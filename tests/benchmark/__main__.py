@@ -63,6 +63,7 @@ def away_from_home(opened):
         def anew():
             tab.page.evaluate("i => { panel.content.activeCellIndex = i }", index)
             tab.command("notebook:run-cell")
+            tab.page.wait_for_timeout(800)
             area, _, handle = next(hand.sliders(tab, [index]))
             return area, handle
 

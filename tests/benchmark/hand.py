@@ -43,10 +43,12 @@ def step_time(area, handle, steps=7):
 
 def jump(area, handle, share):
     """Milliseconds after a click at that share of the track."""
-    track = area.locator(".noUi-base").first.bounding_box()
-    area.page.mouse.move(track["x"] + share * track["width"], track["y"] + track["height"] / 2)
+    track = area.locator(".noUi-base").first
+    size = track.bounding_box()
+    for _ in range(2):  # the page may still be scrolling the first time
+        track.hover(position={"x": share * size["width"], "y": size["height"] / 2})
+        time.sleep(PAUSE)
     area.evaluate("area => stopwatch.step(area)")
-    time.sleep(2 * PAUSE)
     area.page.mouse.down()
     ms = area.page.evaluate("stopwatch.result")
     area.page.mouse.up()

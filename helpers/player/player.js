@@ -91,8 +91,11 @@ export class Player {
       // A second request travels while the first is drawn, which keeps a drag flowing.
       if (!this.pending.has(this.key) && this.pending.size < 2) this.fetch(this.position, false);
     } else if (this.pending.size === 0) {
-      const next = this.source.ahead().find(near => !this.frames.has(JSON.stringify(near)));
+      const ahead = this.source.ahead(), frameAt = near => this.frames.get(JSON.stringify(near));
+      const next = ahead.find(near => !frameAt(near));
       if (next) this.fetch(next, true);
+      // With time to spare, have the pixels of the likeliest steps ready too.
+      else ahead.slice(0, 3).forEach(near => frameAt(near).held?.decode().catch(() => {}));
     }
   }
 

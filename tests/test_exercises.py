@@ -140,3 +140,8 @@ def test_check_shows_its_verdict_and_offers_help_until_right(monkeypatch, attemp
     [(bundle, options)] = shown
     assert options == {"raw": True} and f"<b>{lead}</b>" in bundle["text/html"]
     assert words in bundle["text/html"] and ("Stuck?" in bundle["text/html"]) == (lead != "Right.")
+
+
+@pytest.mark.parametrize("results", [[0.9, 0.1], [1, 0]])
+def test_a_short_result_that_is_simply_wrong_is_not_called_rounded(results):
+    assert verdict(results, [0.7512, 0.4049]).endswith("instead of 0.7512.")

@@ -143,3 +143,7 @@ def test_a_figure_can_be_explored_again():
     first = view.player.opening["png"]
     explore(view.frames.figure, view.frames.draw, alt="again", cutoff=controls.cutoff())
     assert explorer.live["", "again"].player.opening["png"] == first
+
+
+def test_a_frozen_function_keeps_its_defaults():
+    assert frozen(lambda a, b=2, *, c=3: (a, b, c))(1) == (1, 2, 3)

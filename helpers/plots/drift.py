@@ -82,7 +82,7 @@ def by_month(
 ) -> Figure:
     """Each month's MAE, and the same in % of its mean. The first column is the frozen model."""
     figure, axes = panels(2, height=3.9)
-    heading(figure, "Allow for the busier months, and retraining restores the claim")
+    heading(figure, "Allow for the busier months, and retraining restores the claim on average")
     looks = [(colours.MODEL, "-"), (colours.RIVAL, "-"), (colours.RIVAL, ":")]
     sides = {
         "MAE (hires an hour)": (errors, claimed),

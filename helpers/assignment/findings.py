@@ -68,8 +68,9 @@ def _gap_in_error(result: Result, model: str) -> tuple[str, bool, bool, bool]:
     constant = result.ratio(("honest", "baseline"), ("random", "baseline"), metric).value
     drag = 1 if result.task.timed else max(1, constant)
     if drag > 1 + SLIGHT / 2:
+        slight = SLIGHT * claimed
         facts += f" Even the baseline's is {drag:.2f} times as large, so only the rest counts."
-    return facts, delivered - drag * claimed > slight, low > drag, high <= 1 + SLIGHT
+    return facts, delivered - drag * claimed > slight, low > 1, high <= 1 + SLIGHT
 
 
 def _gap_in_ranking(result: Result, model: str) -> tuple[str, bool, bool, bool]:

@@ -29,7 +29,7 @@ QUESTIONS = {
     "ANSWER_LIMITS": "What else did you try, where might this fail, and what would you collect?",
     "CONCLUSION": "Should the model be used?",
 }
-SUSPECTS_REMAIN = Note("Suspects remain", "They can flatter both splits. See section 2.")
+SUSPECTS_REMAIN = Note("Suspects remain", "They can distort both splits. See section 2.")
 EXAMPLE_BANNER = (
     '<p class="example"><b>This is the course\'s example.</b> The table came with the lesson: '
     "it is not the student's own.</p>"

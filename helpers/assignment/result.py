@@ -13,7 +13,9 @@ from helpers.assignment.task import Task
 from helpers.intervals import LOG, PLAIN, Interval, Scale, around, equal_groups, margin
 from helpers.tables.messages import counted
 
-FEWEST, FEWEST_EQUAL = 4, 3  # groups that an interval needs, and equal ones that they must be worth
+# How many an interval needs, and how many of equal size they must be worth.
+FEWEST = {"group": (4, 3), "period": (3, 2.5)}
+NEIGHBOURS = 1.2  # blocks that touch are more alike than separate groups, so they vary too little
 UNSEEN = 3  # the rule of three: what happened in none of n rows may still happen in 3 of n
 SHARES = ("prevalence", "roc_auc", "average_precision", "accuracy", "balanced_accuracy")
 
@@ -68,13 +70,13 @@ class Result:
         """Why this table allows no interval, if it does not."""
         for unit, sizes in self._sizes.items():
             scored = counted(len(sizes), self.noun(unit))
-            if len(sizes) < FEWEST:
-                return f"Only {scored} could be scored, and an interval needs {FEWEST}."
-            if equal_groups(sizes) < FEWEST_EQUAL:
+            fewest, fewest_equal = FEWEST[unit]
+            if len(sizes) < fewest:
+                return f"Only {scored} could be scored, and an interval needs {fewest}."
+            if equal_groups(sizes) < fewest_equal:
                 return (
                     f"The largest of the {scored} holds {sizes.max() / sizes.sum():.0%} of the "
-                    f"scored rows. That is worth fewer than the {FEWEST_EQUAL} of equal size that "
-                    "an interval needs."
+                    "scored rows, which leaves too little to compare it with."
                 )
         return ""
 
@@ -120,7 +122,7 @@ class Result:
             )
             for unit, sizes in self._sizes.items()
         ]
-        return float(np.linalg.norm(margins))
+        return float(np.linalg.norm(margins)) * (NEIGHBOURS if self.task.kind == "place" else 1)
 
     @cached_property
     def _sizes(self) -> dict[str, np.ndarray]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.study import summary, worlds
 
 parser = argparse.ArgumentParser(prog="python -m tests.study", description=__doc__)
-parser.add_argument("--first-seed", type=int, default=1_000)
+parser.add_argument("--first-seed", type=int, default=3_000)
 parser.add_argument("--tables", type=int, default=40, help="of each design")
 parser.add_argument("--forests", type=int, default=5, help="how many of those also get the forest")
 parser.add_argument("--cache", type=Path, help="keep fits here; empty it if the fitting changes")

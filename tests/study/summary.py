@@ -5,7 +5,7 @@ import pickle
 import pandas as pd
 
 from tests.study import trials
-from tests.study.worlds import Design
+from tests.study.worlds import LINKED, SPLITS, Design
 
 
 def _fitted(design, seed, forest, cache):
@@ -38,7 +38,8 @@ def markdown(table, form="{:.0%}"):
 
 
 def by(table, value, rows, columns, how="mean"):
-    return table.groupby([rows, columns], sort=False)[value].agg(how).unstack(sort=False)
+    cells = table.groupby([rows, columns], sort=False)[value].agg(how).unstack(sort=False)
+    return cells.sort_index(axis=1) if columns == "groups" else cells
 
 
 def report(intervals, gaps):
@@ -46,9 +47,10 @@ def report(intervals, gaps):
     yield f"{len(tables):,} tables, {len(gaps):,} of them with the forest\n"
     yield "Coverage by metric\n\n" + markdown(by(intervals, "held", "metric", "split"), "{:.1%}")
     yield "Coverage by model\n\n" + markdown(by(intervals, "held", "model", "split"), "{:.1%}")
-    main = intervals[intervals.split.isin(["group", "time", "place"])]
+    main = intervals[intervals.split.isin(SPLITS)]
     yield "Coverage by groups\n\n" + markdown(by(main, "held", "split", "groups"))
     each = intervals.groupby(list(Design._fields)).held.agg(["mean", "count"]).dropna()
+    each = each[each.index.isin(LINKED)]  # the others have a handful of tables each
     yield f"The worst of {len(each)} designs\n\n{each.nsmallest(5, 'mean').round(3)}\n"
     errors = main[main.metric.isin(["mae", "brier"])]
     balance = errors.assign(split=errors.split + ", " + errors.sizes)
@@ -56,14 +58,16 @@ def report(intervals, gaps):
     alone = main[main.groups >= 5].groupby(["metric", "sizes"]).withheld.mean().unstack()
     yield "Intervals withheld, with five or more groups\n\n" + markdown(alone, "{:.1%}")
     linear = main[(main.model == "linear") & (main.sizes == "equal") & (main.target != "classes")]
+    linear = linear[linear.effect.isin(["weak", "strong"]) & (linear.groups >= 5)]
     errors = linear.metric.isin(["mae", "brier", "cost"])
     linear = linear.assign(width=linear.width / linear.value.where(errors, 1))
     linear = linear.assign(score=linear.metric + ", " + linear.split).sort_values("score")
-    widths = by(linear, "width", "score", "groups", "median").sort_index(axis=1)
+    widths = by(linear, "width", "score", "groups", "median")
     yield "Median width, for an error over its value\n\n" + markdown(widths, "{:.2f}")
     false = gaps[gaps.effect.isin(["none", "hidden"]) & (gaps.split != "row")]
     yield f"False gaps\n\n{false.groupby(['effect', 'split']).found.agg(['sum', 'count'])}\n"
-    real = gaps[(gaps.effect == "strong") & gaps.flatters & (gaps.groups >= 5)]
-    real = real.assign(kind=real.split + ", " + real.target)
+    real = gaps[gaps.effect.isin(["strong", "dominant"]) & gaps.split.isin(SPLITS)]
+    size = pd.cut(real["size"], [1.1, 1.5, float("inf")], labels=["10 to 50%", "over 50%"])
+    real = real.assign(kind=real.split + ", " + size.astype(str))[size.notna() & (real.groups >= 5)]
     found = by(real, "found", "kind", "groups", lambda f: f"{f.sum()} of {len(f)}")
-    yield "Real gaps found\n\n" + markdown(found.sort_index().sort_index(axis=1), "{}")
+    yield "Real gaps found\n\n" + markdown(found.sort_index(), "{}")

@@ -73,6 +73,5 @@ def judge(fits, truth):
     table = pd.DataFrame(rows, columns=["model", "metric", "value", "low", "high", "truth"])
     if "forest" not in result.models:
         return table, None
-    claimed = result.values["random", "forest", result.error]
-    flatters = truth["forest", result.error] > (1 + findings.SLIGHT) * claimed
-    return table, {"found": findings.gaps(result)[0].lead == "A gap", "flatters": flatters}
+    size = truth["forest", result.error] / result.values["random", "forest", result.error]
+    return table, {"found": findings.gaps(result)[0].lead == "A gap", "size": size}

@@ -12,7 +12,7 @@ from helpers.assignment.task import Task
 
 ROWS, FRESH_ROWS, FRESH_GROUPS = 400, 5_000, 1_000
 # How far groups differ in level, in units of the rows' noise. No feature shows a "hidden" group.
-EFFECTS = {"none": 0, "weak": 0.3, "strong": 1.2, "hidden": 1.2}
+EFFECTS = {"none": 0, "weak": 0.3, "strong": 1.2, "dominant": 3, "hidden": 1.2}
 PREVALENCE, PRICES = 0.1, (1, 6)
 
 
@@ -31,6 +31,8 @@ def designs(*choices):
 SPLITS, SIZES, TARGETS = ["group", "time", "place"], ["equal", "unequal"], ["amount", "rare"]
 LINKED = [
     *designs(SPLITS, [3, 5, 8, 20, 100], SIZES, ["weak", "strong"], TARGETS),
+    *designs(SPLITS, [5, 8, 20], ["equal"], ["dominant"], TARGETS),
+    *designs(["time"], [4], SIZES, ["strong"], TARGETS),
     *designs(SPLITS, [8, 20], ["equal"], ["strong"], ["classes"]),
     *designs(["group and time"], [8], ["equal"], ["weak", "strong"], TARGETS),
     *designs(["row"], [ROWS], ["equal"], ["none"], [*TARGETS, "classes"]),
@@ -92,7 +94,7 @@ def draw(design, seed):
     effect, n = EFFECTS[design.effect], len(traits)
     level, spread, signature = traits[:, 0], traits[:, 1], traits[:, 2:]
     # Two features tell a row's group and nothing else: a random split can learn its level by them.
-    shown = design.effect in ("weak", "strong")
+    shown = design.effect not in ("none", "hidden")
     x = np.c_[rng.normal(size=(n, 3)), shown * signature + rng.normal(0, 0.2, (n, 2))]
     noise = rng.normal(size=n) * np.exp(0.2 * effect * spread)
     y = x[:, 0] + 0.5 * x[:, 1] + 0.5 * np.abs(x[:, 2]) + effect * level + noise

@@ -146,6 +146,21 @@ def test_an_error_is_shown_where_it_happens_and_not_before(trial, expect):
     trial.shows(0.5, 30)
 
 
+def test_a_slow_explorer_is_marked_while_held_and_draws_only_on_release(trial, expect):
+    trial.tab.type(0, "size=size)", "size=size, slow=True)")
+    trial.tab.run_all()
+    trial.tab.output(0)
+    trial.page.wait_for_timeout(1000)
+    trial.cutoff.hover()
+    trial.page.mouse.down()
+    trial.page.mouse.move(0, trial.cutoff.bounding_box()["y"], steps=8)
+    expect(trial.mark).to_have_text("Let go to draw the picture again")
+    assert trial.frames_drawn() == 1
+    trial.page.mouse.up()
+    trial.shows(0, 20)
+    assert trial.frames_drawn() == 2
+
+
 def test_after_a_reload_everything_works(trial, expect):
     trial.cutoff.press("ArrowLeft")
     trial.shows(0.49, 20)

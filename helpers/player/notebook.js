@@ -6,7 +6,7 @@ const SILENT =
   "If no cell is running, choose Run ▸ Run All Above Selected Cell, and run this cell again.";
 
 // Steps of 0.1 do not add up exactly, and a position must have one spelling.
-const tidy = value => (typeof value === "number" ? Number(value.toPrecision(12)) : value);
+const tidy = value => Number(value.toPrecision(12));
 
 class Control {
   constructor(model, kind) {
@@ -15,16 +15,15 @@ class Control {
 
   get position() {
     const value = this.model.get(this.trait);
-    return this.kind === "slider" && Math.abs(this.step(0) - value) < 1e-9 * this.model.get("step")
-      ? this.step(0)
-      : tidy(value);
+    if (this.kind !== "slider") return value;
+    return Math.abs(this.step(0) - value) < 1e-9 * this.model.get("step") ? this.step(0) : value;
   }
 
   // The position some steps away, or undefined if there is none.
   step(steps) {
     const get = name => this.model.get(name), now = get(this.trait);
     if (this.kind === "switch") return steps === 1 ? !now : undefined;
-    if (this.kind === "choice") return get("_options_labels")[now + steps] && now + steps;
+    if (this.kind === "choice") return now + steps in get("_options_labels") ? now + steps : undefined;
     if (this.kind !== "slider" || !get("step")) return undefined;
     const count = Math.round((now - get("min")) / get("step")) + steps;
     const value = tidy(get("min") + count * get("step"));
@@ -33,7 +32,9 @@ class Control {
   }
 }
 
-const asFrame = ({headline, error, png}) => (error ? {error} : {headline, url: `data:image/png;base64,${png}`});
+function asFrame({headline, error, png}) {
+  return error ? {error} : {headline, url: `data:image/png;base64,${png}`};
+}
 
 // ipywidgets leaves a slider's handle without a name, and has it read out an index.
 function labelSliders(box) {
@@ -51,7 +52,8 @@ async function render({model, el, host, signal}) {
   );
   const box = () => el.closest(".he-explorer");
   const row = () => box()?.firstElementChild; // of controls
-  const here = () => [model.get("opening").position[0], ...(about.asks ? controls : []).map(c => c.position)];
+  const turn = () => model.get("opening").position[0];
+  const here = () => [turn(), ...(about.asks ? controls : []).map(control => control.position)];
   let inUse = null; // the control last pointed at, focused or moved
 
   function ahead() {
@@ -81,7 +83,7 @@ async function render({model, el, host, signal}) {
   function open() {
     const opening = model.get("opening");
     player.forgetAll();
-    player.remember(opening.position.map(tidy), asFrame(opening));
+    player.remember(opening.position, asFrame(opening));
     player.moveTo(here());
   }
   model.on("change:opening", open);
@@ -90,24 +92,33 @@ async function render({model, el, host, signal}) {
   for (const control of controls) {
     let last = control.position;
     control.model.on(`change:${control.trait}`, () => {
-      [inUse, control.heading, last] = [control, control.position < last ? -1 : 1, control.position];
+      control.heading = control.position < last ? -1 : 1;
+      [inUse, last] = [control, control.position];
       if (about.asks) player.moveTo(here());
       else player.wait(); // until the kernel sends a new opening
       queueMicrotask(() => box() && labelSliders(box()));
     });
+    control.model.on("change:_options_labels", () => (player.forgetAll(), player.moveTo(here())));
   }
 
   // The box of controls is made after this view, so the events are caught on their way to it.
-  const listen = (types, listener) =>
-    types.forEach(type =>
-      document.addEventListener(type, event => row()?.contains(event.target) && listener(event), {signal}),
-    );
+  function listen(types, listener) {
+    const ifOurs = event => row()?.contains(event.target) && listener(event);
+    types.forEach(type => document.addEventListener(type, ifOurs, {signal, capture: true}));
+  }
   listen(["pointerover", "focusin"], ({target}) => {
     const views = [...row().children];
     inUse = controls[views.findIndex(view => view.contains(target))] ?? inUse;
     labelSliders(box());
     player.fetchSoon();
   });
+  if (about.slow && about.asks) {
+    listen(["pointerdown"], () => {
+      player.setState("held", "Let go to draw the picture again");
+      const release = () => setTimeout(() => player.moveTo(here()));
+      document.addEventListener("pointerup", release, {signal, capture: true, once: true});
+    });
+  }
   const showWhole = () => box().scrollIntoView({block: "nearest"});
   listen(["pointerup", "keyup"], showWhole);
 

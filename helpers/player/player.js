@@ -13,7 +13,8 @@ function add(parent, tag, properties) {
 
 export class Player {
   constructor(element, {alt, width, height}, source) {
-    Object.assign(this, {alt, source, frames: new Map(), pending: new Map(), moves: 0, shownMove: 0});
+    Object.assign(this, {alt, source, frames: new Map(), pending: new Map()});
+    this.moves = this.shownMove = 0; // so that a late frame never replaces a newer one
     this.stage = add(element, "div", {className: "he-player"});
     this.stage.style.setProperty("--he-width", width);
     this.stage.style.setProperty("--he-shape", width / height);
@@ -109,7 +110,7 @@ export class Player {
     }
     this.pending.delete(key);
     const wanted = key === this.key || (!ahead && move > this.shownMove);
-    if (frame && wanted && this.frames.has(key)) this.show(key, key === this.key ? this.moves : move);
+    if (frame && wanted) this.show(key, key === this.key ? this.moves : move);
     if (frame && key === this.key) this.fetchSoon();
     else if (frame || key === this.key) this.fetchNext();
   }

@@ -51,17 +51,17 @@ def test_a_colour_that_the_first_frame_lacks_is_exact():
 @pytest.mark.parametrize(
     "control, value",
     [
-        (controls.slider("a", 1, 0, 9), 4),
-        (controls.slider("a", 0.5, 0, 2, 0.5), 1.0),
-        (controls.steps("a", 1, [1, 20, (1, 2)], "{}"), (1, 2)),
-        (controls.choice("a", ["no", "ye"]), "ye"),
-        (widgets.Dropdown(options={"one": 1, "none": None}), None),
-        (controls.switch("a"), True),
-        (controls.price("a", 5), 0.5),
+        (lambda: controls.slider("a", 1, 0, 9), 4),
+        (lambda: controls.slider("a", 0.5, 0, 2, 0.5), 1.0),
+        (lambda: controls.steps("a", 1, [1, 20, (1, 2)], "{}"), (1, 2)),
+        (lambda: controls.choice("a", ["no", "ye"]), "ye"),
+        (lambda: widgets.Dropdown(options={"one": 1, "none": None}), None),
+        (lambda: controls.switch("a"), True),
+        (lambda: controls.price("a", 5), 0.5),
     ],
 )
 def test_draw_gets_the_value_that_the_control_would_give(control, value):
-    explore(panels()[0], lambda a: repr(a), alt="value", a=control)
+    explore(panels()[0], lambda a: repr(a), alt="value", a=control())
     assert ask(explorer.live["", "value"], {"a": value})["headline"] == repr(value)
 
 

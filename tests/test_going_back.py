@@ -17,8 +17,10 @@ def code_cells(notebook):
 
 
 def shown(cell):
+    """Text and pictures. A widget, and the HTML that stands in for it, has a new id each time."""
     return [
-        output.get("text") or {k: v for k, v in output.data.items() if k != refresh.WIDGET}
+        output.get("text")
+        or [output.data.get(f) for f in ("text/plain", "text/markdown", "image/png")]
         for output in cell.outputs
     ]
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import warnings
+from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
@@ -24,6 +25,7 @@ PAGES += ["cp932", "cp949", "gb18030", "big5hkscs", "mac-roman"]
 UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 # How another code page looks when read as Western European: a symbol in a word, or all accents.
 GARBLED = re.compile(r"[¡-¿×÷](?<![°µº´«¿¡·\xad])[^\W\d]|[À-ÿ]{4}")
+QUOTED_NUMBER = re.compile(rb'" *[-+\d.]+,\d+ *"')
 SAVE_AGAIN = "Or save a copy as 'CSV UTF-8'."
 
 
@@ -32,19 +34,17 @@ def read_bytes(location: Any) -> bytes:
         raise Problem('Set DATA_FILE to the name of your file, in quotes: "my_table.csv".')
     path = Path(location).expanduser()
     try:
-        if path.is_dir():
-            raise Problem(f"{str(path)!r} is a folder. Set DATA_FILE to a file inside it.")
-        if not path.is_file():
-            near = get_close_matches(path.name, [p.name for p in path.parent.glob("*")], n=1)
-            hint = f" Did you mean {quoted(near)}?" if near else ""
-            raise Problem(
-                f"There is no file {str(path)!r}.{hint} Put it beside this notebook, or give its "
-                "whole path in DATA_FILE, with / between the folders."
-            )
         refuse_over(path.stat().st_size / 1e6, MAX_MEGABYTES, "MB")
         return path.read_bytes()
+    except FileNotFoundError:
+        near = get_close_matches(path.name, [p.name for p in path.parent.glob("*")], n=1)
+        hint = f" Did you mean {quoted(near)}?" if near else ""
+        raise Problem(
+            f"There is no file {str(path)!r}.{hint} Put it beside this notebook, or give its "
+            "whole path in DATA_FILE, with / between the folders."
+        ) from None
     except OSError as error:
-        raise Problem(f"DATA_FILE cannot be opened: {error.strerror}.") from None
+        raise Problem(f"DATA_FILE cannot be opened as a file: {error.strerror}.") from None
 
 
 def refuse_over(amount: float, limit: int, unit: str) -> None:
@@ -53,29 +53,24 @@ def refuse_over(amount: float, limit: int, unit: str) -> None:
 
 
 class TextFile:
-    """`rows` holds the text of each row that is not empty, by the line on which it starts."""
+    """`rows` holds each row that has a value, and `widths` every row, by its first line."""
 
     def __init__(self, raw: bytes, settings: Settings) -> None:
         text, encoding = _decode(raw.rstrip(b"\x1a"), settings.encoding)
-        text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
-        self.length = text.count("\n") + 1
-        refuse_over(self.length - 1, MAX_ROWS, "rows")
-        self.rows = dict(enumerate(text.split("\n"), 1))
-        stated = re.fullmatch(r'"?sep=(.)"?', self.rows[1])  # Excel's first line
-        for line in [*settings.skip_lines, *([1] if stated else [])]:
-            self.rows.pop(line, None)
-        sample = islice(filter(str.strip, self.rows.values()), 40)
-        self.separator = mark = settings.separator or (stated[1] if stated else _sniff([*sample]))
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+        refuse_over(text.count("\n", 0, -1), MAX_ROWS, "rows")
+        rows = dict(enumerate(text.split("\n"), 1))
+        if text.endswith("\n"):
+            rows.popitem()
+        stated = re.fullmatch(r'"?sep=(.)"?', rows[1])  # Excel's first line
+        rows |= {n: "" for n in settings.skip_lines + ([1] if stated else []) if n in rows}
+        mark = settings.separator or (stated[1] if stated else _sniff(rows.values()))
         self.how = [Note("Encoding", encoding), Note("Separator", SEPARATORS.get(mark, mark))]
-        self.decimal = settings.decimal
-        has_quotes = '"' in text
-        del text
-        if mark == " ":
-            self.rows = {line: row.strip() for line, row in self.rows.items()}
-        if has_quotes or mark == " ":
-            self.widths = self._join_quoted_lines()
-        else:
-            self.widths = {line: row.count(mark) + 1 for line, row in self.rows.items()}
+        self.separator, self.decimal = mark, settings.decimal
+        # pandas would pad a short row with gaps and lose count of the lines, so we count.
+        self.rows = {n: row.strip() for n, row in rows.items()} if mark == " " else rows
+        self.widths = {n: row.count(mark) + 1 for n, row in rows.items()}
+        self._recount(list(rows) if mark == " " else _quoting_separators(text, mark))
         self.rows = {n: row for n, row in self.rows.items() if row.strip(mark + ' \t"\xa0')}
 
     def cells(self, line: int) -> list[str]:
@@ -84,45 +79,56 @@ class TextFile:
         except csv.Error:
             raise Problem(f"Line {line} has a cell too long for a table. {SAVE_AGAIN}") from None
 
-    def frame(self, lines: list[int], exact: set[int]) -> pd.DataFrame:
-        """pandas converts the columns that start with plain numbers. The others stay text."""
-        head = list(zip(*map(self.cells, lines[:100]), strict=True))
-        plain = [k for k, cells in enumerate(head) if k not in exact and numerals.is_plain(cells)]
-        marks = set(filter(None, (numerals.proven_mark(head[k]) for k in plain)))
-        if self.separator == "," and not any("," in "".join(head[k]) for k in plain):
-            marks = {"."}  # between commas, 1.234 is what it seems
-        self.decimal = self.decimal or (marks.pop() if len(marks) == 1 else None)
+    def frame(self, lines: list[int], as_written: set[int]) -> pd.DataFrame:
+        """pandas converts the columns that a sample shows to be numbers. The others stay text."""
+        sample = list(zip(*map(self.cells, lines[:: len(lines) // 100 or 1]), strict=True))
+        as_written |= {k for k, cells in enumerate(sample) if not numerals.are_amounts(cells)}
+        numeric = [k for k in range(len(sample)) if k not in as_written]
+        self.decimal = self.decimal or numerals.shared_mark(sample[k] for k in numeric)
+        body = "\n".join(map(self.rows.pop, lines)).encode()
+        if not self.decimal and self.separator == "," and not QUOTED_NUMBER.search(body):
+            self.decimal = "."  # between commas, 1.234 is what it seems
         with warnings.catch_warnings(action="ignore"):  # about text among numbers, which we report
             return pd.read_csv(
-                io.BytesIO("\n".join(self.rows.pop(line) for line in lines).encode()),
+                io.BytesIO(body),
                 sep=self.separator,
                 header=None,
                 skipinitialspace=True,
-                dtype={k: object for k in range(len(head)) if k not in plain},
-                na_values={k: ["", *numerals.GAPS] for k in plain},
+                dtype=dict.fromkeys(as_written, object),
+                na_values={k: ["", *numerals.GAPS] for k in numeric},
                 keep_default_na=False,
                 decimal=self.decimal or "\x01",  # with no mark proven, only whole numbers
             )
 
-    def _reader(self, lines: Any) -> Any:
-        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+    def _reader(self, rows: list[str], strict: bool = False) -> Any:
+        return csv.reader(rows, delimiter=self.separator, skipinitialspace=True, strict=strict)
 
-    def _join_quoted_lines(self) -> dict[int, int]:
-        """Make one row of the lines that a quoted cell spans, and count each row's cells."""
-        numbers, widths, start = list(self.rows), {}, 0
-        reader = self._reader(list(self.rows.values()))
+    def _recount(self, lines: list[int]) -> None:
+        """Count these rows' cells properly, and join the lines that a quoted cell spans."""
+        reader, first = self._reader([self.rows[line] for line in lines], strict=True), 0
         try:
             for cells in reader:
-                for line in numbers[start + 1 : reader.line_num]:
-                    self.rows[numbers[start]] += " " + self.rows.pop(line)
-                widths[numbers[start]], start = len(cells), reader.line_num
+                top, bottom = lines[first], lines[reader.line_num - 1]
+                for line in range(top + 1, bottom + 1):
+                    self.rows[top] += " " + self.rows.pop(line)
+                    del self.widths[line]
+                if bottom > top:  # the reader may not have seen every line between them
+                    cells = next(self._reader([self.rows[top]], strict=True))
+                self.widths[top], first = len(cells), reader.line_num
         except csv.Error:
             raise Problem(
-                f"Line {numbers[start]} cannot be split at {self.separator!r}: a quotation mark is "
+                f"Line {lines[first]} cannot be split at {self.separator!r}: a quotation mark is "
                 "out of place or never closed. Set SEPARATOR if that is wrong, mend the line, or "
-                f"add {numbers[start]} to SKIP_LINES."
+                f"add {lines[first]} to SKIP_LINES."
             ) from None
-        return widths
+
+
+def _quoting_separators(text: str, mark: str) -> list[int]:
+    """The lines on which quotes enclose a separator or a line break."""
+    other_bytes = bytes(set(range(256)) - set(f'{mark}"\n'.encode()))
+    blocks = (text[start : start + 2**20].encode() for start in range(0, len(text), 2**20))
+    marks = b"".join(block.translate(None, other_bytes) for block in blocks).replace(b'""', b"")
+    return [line for line, left in enumerate(marks.split(b"\n"), 1) if ord('"') in left]
 
 
 def accented(text: str) -> list[str]:
@@ -160,7 +166,8 @@ def _decode(raw: bytes, given: str | None) -> tuple[str, str]:
     return text, encoding
 
 
-def _sniff(lines: list[str]) -> str:
+def _sniff(rows: Iterable[str]) -> str:
+    lines = list(islice(filter(str.strip, rows), 40))
     longest = max(map(len, lines), default=1)
     lines = [line[:40_000] for line in lines[: max(5, 20_000 // longest)]]
     marks = [mark for mark in ",;\t|" if sum(mark in line for line in lines) > len(lines) / 4]

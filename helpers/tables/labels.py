@@ -2,42 +2,41 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 
 from helpers.tables.messages import Problem, quoted
 
 EXACT, ANY_CASE = "exact", "any case"
+WHOLE = re.compile(r"0*(\d+)([.,]0+)?")
 SHORT_WORDS = {"no", "ja", "si", "sí", "ok", "up", "on", "in"}
 GENOTYPE = re.compile(r"(([a-z])\2+[ /_-]?)+|([a-z]+\d*)/\3")
 
 
 def unify(
-    name: str, counts: Counter[str], text_setting: dict[str, str]
-) -> tuple[dict[str, str], str | None]:
-    """The commonest spelling of each label that has several, and a note on it."""
+    name: str, counts: Counter[str], setting: dict[str, str], note: Callable[[str], None]
+) -> dict[str, str]:
+    """The commonest spelling of each label that has several."""
     alike: dict[str, list[str]] = {}
     for text, _ in counts.most_common():
-        whole = re.fullmatch(r"0*(\d+)([.,]0+)?", text)
+        whole = WHOLE.fullmatch(text)
         alike.setdefault(whole[1] if whole else text.casefold(), []).append(text)
     sets = [spellings for spellings in alike.values() if len(spellings) > 1]
-    if not sets or text_setting.get(name) == EXACT:
-        return {}, None
-    unsure = (
-        []
-        if name in text_setting
-        else [spellings for spellings in sets if not _are_slips(spellings)]
-    )
+    if not sets or setting.get(name) == EXACT:
+        return {}
+    unsure = [s for s in sets if name not in setting and not _are_slips(s)]
     if coded := [s for s in unsure if sum(map(_is_irregular, s)) > 1 and " " not in s[0]]:
-        return {}, f"capitals tell its labels apart: {quoted(coded[0])}"
+        note(f"capitals tell its labels apart: {quoted(coded[0])}")
+        return {}
     if unsure:
-        apart, same = ({**text_setting, name: how} for how in (EXACT, ANY_CASE))
+        apart, same = ({**setting, name: how} for how in (EXACT, ANY_CASE))
         shortest = apart if ANY_CASE in apart.values() else list(apart)
         raise Problem(
             f"In the column {name!r}, {quoted(unsure[0])} differ only in their capitals. If they "
             f"are different things, as genotypes are, set TEXT = {shortest}. If they are the "
             f"same, set TEXT = {same}."
         )
-    note = f"spellings read as one label: {quoted(map(' = '.join, sets))}. TEXT keeps them apart"
-    return {text: spellings[0] for spellings in sets for text in spellings}, note
+    note(f"spellings read as one label: {quoted(map(' = '.join, sets))}. TEXT keeps them apart")
+    return {text: spellings[0] for spellings in sets for text in spellings}
 
 
 def _is_irregular(text: str) -> bool:

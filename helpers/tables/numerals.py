@@ -1,7 +1,7 @@
 """Numbers as people write them: either decimal mark, thousands in groups, a unit attached."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -16,18 +16,20 @@ PATTERNS = {
 NUMBER = re.compile("|".join(PATTERNS.values()), re.ASCII)
 EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a little over one, or over a thousand
 MONTH_YEAR = re.compile(r"(0?[1-9]|1[0-2])[-/.](19|20)\d\d")  # 03.2021 would pass for a number
-BEYOND_LIMIT = re.compile(r"([<>≤≥])=? ?(\d*[.,]?\d+|LO[DQR]|M?DL)|B\.?DL?\.?", re.IGNORECASE)
+BEYOND_LIMIT = re.compile(
+    r"([<>≤≥])=? ?(\d*[.,]?\d+ ?[^\d\s]*|LO[DQR]|M?DL)|B\.?DL?\.?", re.IGNORECASE
+)
 WITH_UNIT = re.compile(
     r"(-?)([$€£¥₹]|R\$)? ?([-+]?\d[\d.,' ]*?)( ?[%$€£]| ?°[CF]?| [^\d\s]{1,8}|[a-z/]{1,5})?"
 )
 LARGEST = 1e30  # forests compute in single precision
 
 
-def is_plain(cells: Iterable[str]) -> bool:
-    """Whether these are numbers and nothing else: no codes, and no months."""
+def are_amounts(cells: Iterable[str]) -> bool:
+    """Whether most of these are numbers, and not codes or months."""
     texts = [cell for cell in cells if cell and cell not in GAPS]
     doubtful = are_codes(texts) or all(map(MONTH_YEAR.fullmatch, texts))
-    return not doubtful and all(map(NUMBER.fullmatch, texts))
+    return not doubtful and sum(map(bool, map(NUMBER.fullmatch, texts))) > len(texts) / 2
 
 
 def are_codes(texts: list[str]) -> bool:
@@ -58,8 +60,22 @@ def without_unit(texts: list[str]) -> tuple[list[str], str]:
 def proven_mark(texts: Iterable[str]) -> str | None:
     """The decimal mark of most values that can be read in only one way."""
     sure = [text for text in texts if not EITHER.fullmatch(text)]
-    proof = {
-        mark: sum(1 for _ in filter(re.compile(pattern).fullmatch, (t for t in sure if mark in t)))
-        for mark, pattern in PATTERNS.items()
-    }
+    proof = {mark: np.isfinite(parse((t for t in sure if mark in t), mark)).sum() for mark in MARKS}
     return max(proof, key=proof.__getitem__) if any(proof.values()) else None
+
+
+def shared_mark(columns: Iterable[Sequence[str]]) -> str | None:
+    """The decimal mark that the columns of numbers prove, if they agree."""
+    marks = {proven_mark(cells) for cells in columns if are_amounts(cells)} - {None}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def advice_on_limit(text: str, mark: str) -> str:
+    size, cure, share = ("large", "the", 1) if text[0] in ">≥" else ("small", "half the", 0.5)
+    [limit] = parse([text.lstrip("<>≤≥= ")], mark)
+    value = f", {limit * share:g}" if limit == limit else ""
+    return (
+        f"These are {size} values, not unknown ones: as gaps they would take the {size}est values "
+        f"out of your data. In a copy of the file, replace them with a number, such as {cure} "
+        f"limit{value}, and say so in your report."
+    )

@@ -9,12 +9,10 @@ import numpy as np
 import pandas as pd
 
 from helpers.tables import dates, files, layout, timeline, workbooks
-from helpers.tables.columns import Column, NoMark
+from helpers.tables.columns import Column
 from helpers.tables.messages import Note, Problem, on_lines, quoted
 from helpers.tables.numerals import MARKS
-from helpers.tables.settings import Settings
-
-MOST_COMPLAINTS = 8
+from helpers.tables.settings import NUMBER, Settings
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,106 +47,78 @@ def read(path: str | Path, **options: Any) -> Reading:
 
 def _read(path: str | Path, settings: Settings) -> Reading:
     raw, skip = files.read_bytes(path), settings.skip_lines
-    kind = workbooks.Workbook if raw.startswith(workbooks.SIGNATURES) else files.TextFile
+    kind = workbooks.Workbook if raw.startswith((workbooks.ZIP, workbooks.XLS)) else files.TextFile
     fingerprint, source = sha256(raw).hexdigest(), kind(raw, settings)
     del raw
-    if max(skip, default=0) > source.length:
-        settings.mistakes.append(
-            f"SKIP_LINES names line {max(skip)}, but the file ends at line {source.length}."
-        )
-    empty = [n for n in source.widths if n not in source.rows]
-    left_out: list[Note] = []
-    cells = layout.find_table(source, settings, left_out)
-    how, names, lines = source.how, list(cells), cells.index
-    columns = {
-        name: Column(cells[name], settings, source.decimal)
-        for name in names
-        if name not in settings.exclude
-    }
-    del cells, source
-    values = _values(list(columns.values()), settings, Note("Separator", "comma") in how)
-    blank = [name for name, v in values.items() if v.isna().all() and not columns[name].notes]
-    table = pd.DataFrame({n: v for n, v in values.items() if n not in blank}, lines, copy=False)
-    void = table.isna().all(axis=1).to_numpy()
-    table, empty = (table[~void], [*empty, *lines[void]]) if void.any() else (table, empty)
-    if len(values) == len(columns):
-        if table.empty:
-            raise Problem("The table has no values, or none outside the columns in EXCLUDE.")
+    if skip and max(skip) > max(source.widths):
+        settings.mistakes.append(f"SKIP_LINES names line {max(skip)}, which is past the end.")
+    empty = source.widths.keys() - source.rows.keys() - set(skip)
+    cells, left_out = layout.find_table(source, settings)
+    columns, lines = {}, cells.index
+    unread = {name: column for name, column in cells.items() if name not in settings.exclude}
+    del cells  # so that each column is freed once it is read
+    for name in list(unread):
         with settings.noting_mistakes():
-            _check_last_row(table)
-        if settings.shared_format and not settings.date_format and not settings.mistakes:
-            settings.mistakes.append(
-                "DATE_FORMAT fits no column of dates. Set it to None, or name its column: "
-                f'DATE_FORMAT = {{"date": {settings.shared_format!r}}}.'
-            )
-    moments, labels = _timeline(table, columns, blank, settings)
+            columns[name] = Column(unread[name], settings, source.decimal)
+            del unread[name]
+    blank = [name for name, c in columns.items() if c.values.isna().all() and not c.notes]
+    values = {name: column.values for name, column in columns.items() if name not in blank}
+    table = pd.DataFrame(values, lines, copy=False)
+    if (void := table.isna().all(axis=1)).any():
+        table, empty = table[~void], empty | set(table.index[void])
+    if not unread:
+        _check_whole(table, settings)
+    moments, labels = _timeline(table, columns, settings)
     for name, form in settings.date_format.items():
-        if name in table and not (dates.has_year(form) or settings.is_number(name)):
-            table[name] = columns[name].written().where(table[name].notna())  # we invent no year
+        if name in table and form != NUMBER and not dates.has_year(form):
+            table[name] = columns[name].written()  # we invent no year
 
+    left_out["Listed in SKIP_LINES"] = skip and on_lines(skip, None)
+    left_out["Lines without values"] = on_lines(list(empty), None) if empty else ""
+    left_out["Empty columns"] = quoted(blank, len(blank))
+    left_out["Listed in EXCLUDE"] = quoted(settings.exclude, len(settings.exclude))
     marks = sorted({MARKS[column.mark] for column in columns.values() if column.mark})
-    how.append(Note("Decimal mark", " and ".join(marks) or "none seen"))
-    words = [" ".join(c.dropna().unique()[:1000]) for _, c in table.items() if c.dtype == object]
-    accented = files.accented(" ".join([*names, *words]))
-    how.append(Note("Accented text", quoted(accented) or "none seen"))
+    words = [
+        " ".join(c.iloc[:10_000].dropna().unique()) for _, c in table.items() if c.dtype == object
+    ]
+    how = [
+        *source.how,
+        Note("Decimal mark", " and ".join(marks) or "none seen"),
+        Note("Accented text", quoted(files.accented(" ".join([*table, *words]))) or "none seen"),
+    ]
     if moments.notna().any():
-        first, final = labels[moments.idxmin()], labels[moments.idxmax()]
-        order = "in" if timeline.one_way(moments) else "not in"
-        how.append(Note("Time", f"from {first} to {final}, {order} the order of the file"))
-    for lead, skipped in (("Listed in SKIP_LINES", skip), ("Lines without values", empty)):
-        left_out += [Note(lead, on_lines(skipped, None))] if skipped else []
-    for lead, dropped in (("Empty columns", blank), ("Listed in EXCLUDE", settings.exclude)):
-        left_out += [Note(lead, quoted(dropped, len(dropped)))] if dropped else []
+        first, last = labels[moments.idxmin()], labels[moments.idxmax()]
+        order = "in" if dates.one_way(moments) else "not in"
+        how.append(Note("Time", f"from {first} to {last}, {order} the order of the file"))
     changes = [note for column in columns.values() for note in column.notes]
-    account = (how, changes, left_out, settings.exclude, blank)
+    notes = [Note(lead, text) for lead, text in left_out.items() if text]
+    account = (how, changes, notes, settings.exclude, blank)
     return Reading(Path(path).name, fingerprint, table, *account, settings.time, moments, labels)
 
 
-def _values(columns: list[Column], settings: Settings, commas: bool) -> dict[str, pd.Series]:
-    """The columns that can be read. What is wrong with the others is noted."""
-    values, waiting, before = {}, [], len(settings.mistakes)
-    for column in columns:
-        with settings.noting_mistakes():
-            try:
-                values[column.name] = column.values()
-            except NoMark:
-                waiting.append(column)
-    proven = {column.mark for column in columns if column.mark}
-    for column in waiting:
-        # Between commas, and with no other comma in the column, 1.234 is what it seems.
-        plain = commas and "," not in proven and not any("," in text for text in column.texts)
-        with settings.noting_mistakes():
-            usual = "." if plain else min(proven) if len(proven) == 1 else None
-            values[column.name] = column.values(usual)
-    if (more := len(settings.mistakes) - before - MOST_COMPLAINTS) > 0:
-        settings.mistakes[-more:] = [f"Columns with more to settle after these: {more}."]
-    return {column.name: values[column.name] for column in columns if column.name in values}
+def _check_whole(table: pd.DataFrame, settings: Settings) -> None:
+    if table.empty:
+        raise Problem("The table has no values, or none outside the columns in EXCLUDE.")
+    with settings.noting_mistakes():
+        layout.check_last_row(table)
+    if settings.shared_format and not settings.date_format and not settings.mistakes:
+        raise Problem(
+            "DATE_FORMAT fits no column of dates. Set it to None, or name its column: "
+            f'DATE_FORMAT = {{"date": {settings.shared_format!r}}}.'
+        )
 
 
 def _timeline(
-    table: pd.DataFrame, columns: dict[str, Column], blank: list[str], settings: Settings
-) -> timeline.Timeline:
-    names = settings.time
+    table: pd.DataFrame, columns: dict[str, Column], settings: Settings
+) -> tuple[pd.Series, pd.Series]:
+    names, lines = settings.time, table.index.to_series()
     if settings.file_order:
-        return timeline.of_lines(table.index)
+        return lines.astype(float), lines.map("line {}".format).astype(object)
     if both := [name for name in names if name in settings.exclude]:
         raise Problem(f"{quoted(both)} is in both TIME and EXCLUDE. Take it out of one.")
-    if empty := [n for n in names if n in blank or (n in table and table[n].isna().all())]:
+    if empty := [name for name in names if name in columns and columns[name].values.isna().all()]:
         raise Problem(f"TIME names {quoted(empty)}, but that column is empty.")
     if not names or not set(names) <= set(table):
-        unknown = pd.Series(np.nan, table.index)
-        return timeline.Timeline(unknown, unknown.astype(object))
-    texts = pd.DataFrame({name: columns[name].written() for name in names}, table.index)
-    return timeline.of_columns(table[names], texts, settings)
-
-
-def _check_last_row(table: pd.DataFrame) -> None:
-    """A row of totals need not say that it is one."""
-    numbers = [c.to_numpy() for _, c in table.items() if c.dtype == float and c.notna().iloc[-1]]
-    totals = [
-        c[-1] > 0 and np.isclose(c[-1], np.nansum(c[:-1]), rtol=1e-4) and (c[:-1] > 0).sum() >= 4
-        for c in numbers
-    ]
-    if sum(totals) > len(totals) / 2:
-        line = table.index[-1]
-        raise Problem(f"Line {line} holds the totals of the rows above. Add {line} to SKIP_LINES.")
+        return lines * np.nan, pd.Series(np.nan, table.index, dtype=object)
+    written = pd.DataFrame({name: columns[name].written() for name in names}, table.index)
+    return timeline.order(table[names], written, settings)

@@ -1,62 +1,50 @@
 """The reader's settings, checked. A mistake is noted and set aside, so that all show at once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from helpers.tables.labels import ANY_CASE, EXACT
 from helpers.tables.messages import Problem, as_list, find
 
 FILE_ORDER, NUMBER = "file order", "number"
+MOST_MISTAKES = 12
 
 
 def _is_line(value: Any) -> bool:
     return type(value) is int and value > 0
 
 
-def _is_format(value: Any) -> bool:
-    return isinstance(value, str) and ("%" in value or value == NUMBER)
+def _are_formats(value: Any) -> bool:
+    forms = value.values() if isinstance(value, Mapping) else [value]
+    return all(isinstance(form, str) and ("%" in form or form == NUMBER) for form in forms)
 
 
-RULES = {
-    "encoding": (lambda v: isinstance(v, str), 'a name in quotes, such as "utf-8"'),
-    "separator": (
-        lambda v: isinstance(v, str) and len(v) == 1 and v not in '"\r\n',
-        'one character, such as ",", ";" or "\\t" for a tab',
-    ),
-    "decimal": (lambda v: v in (".", ","), '"." or ","'),
-    "day_first": (lambda v: v in (True, False), "True or False, without quotes"),
-    "date_format": (
-        lambda v: all(map(_is_format, v.values() if isinstance(v, Mapping) else [v])),
-        'such as "%d.%m.%Y", where %d is the day, %m the month and %Y the year',
-    ),
-    "header_line": (_is_line, "the number of a line, counting from 1"),
-    "skip_lines": (
-        lambda v: all(map(_is_line, as_list(v))),
-        "a list of lines, counting from 1, such as [2, 171]",
-    ),
-    "text": (
-        lambda v: not isinstance(v, Mapping) or all(h in (EXACT, ANY_CASE) for h in v.values()),
-        'a list of columns, or such as {"gene": "exact", "sex": "any case"}',
-    ),
-}
+def _checked(is_valid: Callable[[Any], bool], wanted: str) -> Any:
+    return field(default=None, metadata={"is_valid": is_valid, "wanted": wanted})
 
 
 @dataclass
 class Settings:
     """Each is the notebook's setting of the same name."""
 
-    encoding: Any = None
-    separator: Any = None
-    decimal: Any = None
-    day_first: Any = None
-    date_format: Any = None
+    encoding: Any = _checked(lambda v: isinstance(v, str), 'a name in quotes, such as "utf-8"')
+    separator: Any = _checked(
+        lambda v: isinstance(v, str) and len(v) == 1 and v not in '"\r\n',
+        'one character, such as ",", ";" or "\\t" for a tab',
+    )
+    decimal: Any = _checked(lambda v: v in (".", ","), '"." or ","')
+    day_first: Any = _checked(lambda v: v in (True, False), "True or False, without quotes")
+    date_format: Any = _checked(_are_formats, 'such as "%d.%m.%Y": %d is the day, %m the month')
+    header_line: Any = _checked(_is_line, "the number of a line, counting from 1")
+    skip_lines: Any = _checked(lambda v: all(map(_is_line, as_list(v))), "lines, such as [2, 171]")
+    text: Any = _checked(
+        lambda v: not isinstance(v, Mapping) or all(h in (EXACT, ANY_CASE) for h in v.values()),
+        'a list of columns, or such as {"gene": "exact", "sex": "any case"}',
+    )
     sheet: Any = None
-    header_line: Any = None
-    skip_lines: Any = None
     missing: Any = None
-    text: Any = None
     exclude: Any = None
     group: Any = None
     time: Any = None
@@ -64,10 +52,11 @@ class Settings:
     def __post_init__(self) -> None:
         self.mistakes: list[str] = []
         self.names: list[str] | None = None
-        for setting, (is_valid, wanted) in RULES.items():
-            if getattr(self, setting) is not None and not is_valid(getattr(self, setting)):
-                self.mistakes.append(f"{setting.upper()} must be None, or {wanted}.")
-                setattr(self, setting, None)
+        for name, rule in ((setting.name, setting.metadata) for setting in fields(self)):
+            value = getattr(self, name)
+            if rule and value is not None and not rule["is_valid"](value):
+                self.mistakes.append(f"{name.upper()} must be None, or {rule['wanted']}.")
+                setattr(self, name, None)
         self.skip_lines = as_list(self.skip_lines)
 
     @contextmanager
@@ -78,6 +67,8 @@ class Settings:
             self.mistakes.append(str(problem))
 
     def stop_if_mistaken(self) -> None:
+        if (more := len(self.mistakes) - MOST_MISTAKES) > 0:
+            self.mistakes[-more:] = [f"Left to settle after these: {more}."]
         if self.mistakes:
             # Advice that several mistakes share stands once, after the last of them.
             lines = dict.fromkeys(reversed("\n".join(self.mistakes).splitlines()))
@@ -88,8 +79,7 @@ class Settings:
     def name_columns(self, names: list[str]) -> None:
         """Turn the settings that name columns into lists or mappings of the file's own names."""
         self.names = names
-        wish = [str(name).strip().casefold() for name in as_list(self.time)]
-        self.file_order = wish == [FILE_ORDER] and FILE_ORDER not in map(str.casefold, names)
+        self.file_order = [str(name).casefold() for name in as_list(self.time)] == [FILE_ORDER]
         self.time = [] if self.file_order else list(self._by_column("time"))
         self.group, self.text = list(self._by_column("group")), self._by_column("text", EXACT)
         self.exclude = [  # a repeated name stands for all its columns
@@ -99,16 +89,15 @@ class Settings:
             or [name]
         ]
         self.exclude = list(self._by_column("exclude"))
-        each = self._by_column("missing") if isinstance(self.missing, Mapping) else None
-        each = dict.fromkeys(names, self.missing) if each is None else each
-        self.missing = {name: as_list(codes) for name, codes in each.items()}
+        if not isinstance(self.missing, Mapping):
+            self.missing = dict.fromkeys(names, self.missing)
+        else:
+            self.missing = self._by_column("missing")
         # One format is for the TIME column, and for any other column of dates that it fits.
         self.shared_format = self.date_format if isinstance(self.date_format, str) else None
         shared = dict.fromkeys(self.time[:1], self.shared_format)
         self.date_format = shared if self.shared_format else self._by_column("date_format")
-
-    def is_number(self, name: str) -> bool:
-        return self.date_format.get(name) == NUMBER
+        self.as_written = {*self.text, *self.group, *self.time, *self.date_format, *self.exclude}
 
     def with_format(self, name: str, form: str) -> str:
         """The setting that gives a column this format, and leaves the others theirs."""

@@ -2,167 +2,137 @@
 
 import re
 from itertools import permutations
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from helpers.tables import dates
+from helpers.tables.dates import one_way
 from helpers.tables.messages import Problem
 from helpers.tables.settings import NUMBER, Settings
 
-NO_PLACE = "does not show its place in time"
-JUMPS = "starts a file that mostly runs one way in time, but jumps back in places"
+DOUBT = "leaves the order in time in doubt"
+YEAR_APART = 'If the year is in another column, name both: TIME = ["year", "day"].'
+CLOCKS = ["%H:%M", "%H:%M:%S", "%I:%M %p"]
 
 
-class Timeline(NamedTuple):
-    moments: pd.Series
-    labels: pd.Series
-
-
-def of_lines(lines: pd.Index) -> Timeline:
-    numbers = lines.to_series()
-    return Timeline(numbers.astype(float), numbers.map("line {}".format).astype(object))
-
-
-def of_columns(table: pd.DataFrame, texts: pd.DataFrame, settings: Settings) -> Timeline:
-    """`table` holds the TIME columns as they were read, and `texts` as they were written."""
-    texts = texts.where(table.notna())
+def order(
+    table: pd.DataFrame, written: pd.DataFrame, settings: Settings
+) -> tuple[pd.Series, pd.Series]:
+    """Each row's moment and its label, from the TIME columns as read and as written."""
     first, *others = table
-    parts = {first: _column(table[first], texts[first], settings)}
     # In a calendar year, the months start with January. In a season, they need not.
     month = None if table[first].dtype == object else 1
-    parts |= {name: _within(table[name], texts[name], settings, month) for name in others}
-    moments = _combined(pd.DataFrame(parts), settings) if others else parts[first]
+    parts = pd.DataFrame(index=table.index)
+    for name, cells in written.items():
+        texts = cells.dropna().drop_duplicates()
+        values = table[name][texts.index].set_axis(texts.to_numpy())
+        values = _column(values, settings, None if name == first else month)
+        parts[name] = values.reindex(cells).to_numpy()
+    moments = _combined(parts, settings) if others else parts[first]
     if others and moments.dtype == float and not settings.date_format and _jumps(moments):
-        second = list(texts[others[0]].dropna().unique())
-        raise dates.question(others[0], second, JUMPS, settings, _confirm(first, settings))
+        second = list(written[others[0]].dropna().unique())
+        raise dates.question(others[0], second, DOUBT, settings, _confirm(first, settings))
     form = settings.date_format.get(first)
-    undated = not dates.has_year(form) if form else table[first].dtype == object
-    if moments.dtype.kind == "M" and not undated:
-        whole_days = (moments.dropna() == moments.dropna().dt.normalize()).all()
-        labels = moments.dt.strftime("%Y-%m-%d" if whole_days else "%Y-%m-%d %H:%M:%S")
+    if moments.dtype.kind == "M" and (dates.has_year(form) if form else month):
+        labels = moments.astype(str)
     else:
-        labels = texts[first].str.cat(texts[others], sep=" ") if others else texts[first]
-    return Timeline(moments, labels.astype(object).where(moments.notna()))
+        labels = written[first].str.cat(written[others], sep=" ") if others else written[first]
+    return moments, labels.astype(object).where(moments.notna())
 
 
-def _column(values: pd.Series, cells: pd.Series, settings: Settings) -> pd.Series:
-    name, form = str(values.name), settings.date_format.get(values.name, "")
-    distinct = cells.dropna().drop_duplicates()
-    texts = list(distinct)
-    is_number, is_text = values.dtype == float, values.dtype == object
-    if " from " in form or "%Y" in form or (settings.is_number(name) and not is_text):
+def _column(values: pd.Series, settings: Settings, month: int | None) -> pd.Series:
+    """The moment of each distinct text, given and returned in the order of the file."""
+    name, texts = str(values.name), list(values.index)
+    form, is_first = settings.date_format.get(name, ""), name == settings.time[0]
+    if form != NUMBER and _lost_october(texts):
+        raise Problem(
+            f"In the column {name!r}, '.1' can be January, or October without its zero. Write the "
+            f"months with two digits, as text.\n{_confirm(name, settings)}\n{dates.BY_FILE_ORDER}"
+        )
+    if re.search(" from |%Y", form) or (form == NUMBER and values.dtype != object):
         return values  # the student has said how
     if all(map(dates.season, texts)):
-        return cells.map(dates.season, na_action="ignore").astype(float)
-    if not form and (parsed := _plain_dates(texts)) is not None:
-        return _spread(parsed, texts, cells)
-    if is_text:
-        raise dates.question(name, texts, NO_PLACE, settings)
-    if is_number and _are_years(values.dropna()) and not (values % 1).any():
-        return values
-    named = all(re.match(rf"{dates.YEAR}|.*[a-z]{{3}}", text.lower()) for text in texts)
-    if named and not (is_number or form):
-        return values  # the year comes first, or the month has a name
+        return pd.Series(map(dates.season, texts), texts, dtype=float)
+    if not form and dates.fits(texts, "%Y%m%d"):
+        return dates.parse(texts, "%Y%m%d")
+    if not is_first and (clocks := dates.parse(texts, *CLOCKS)).notna().all():
+        return clocks - clocks.dt.normalize()
+    if not form and _are_months(texts):
+        values = dates.parse(texts, "%b %y")
+    elif not is_first and dates.fits(texts, "%b"):
+        values = dates.parse(texts, "%b").dt.month.astype(float)
+    if values.dtype == object:
+        raise dates.question(name, texts, "shows no order in time", settings, month=month)
 
-    rivals = _rivals(values[distinct.index], texts)
-    undated = bool(form) and not dates.has_year(form)
-    if not one_way(values) and any(map(one_way, rivals.values())):
-        why = "is read in a way that jumps about in time, though the file can be read in order"
-    elif is_number and (rivals or (values.min() < 100 and 1900 < values.median() < 2100)):
-        why = "can be a number or a date, and the order in time depends on which"
-    elif undated and any(not dates.has_year(f) and f.startswith(form[:2]) for f in rivals):
-        why = "has no year, and the dates seem to run past the New Year"
-    elif (is_number or undated) and _jumps(values):
-        why = JUMPS
-    else:
-        return values
-    more = ['If a year is in another column, name both, the year first: TIME = ["year", "day"].']
-    more = more * (len(settings.time) == 1 and (is_number or undated))
-    raise dates.question(name, texts, why, settings, *more, *[_confirm(name, settings)] * is_number)
-
-
-def _rivals(ours: pd.Series, texts: list[str], month: int | None = None) -> dict[str, pd.Series]:
-    """The formats that fit too, and give another order."""
     found = dates.readings(texts, month).items()
-    return {form: m for form, m in found if not np.array_equal(m.rank(), ours.rank())}
+    rivals = {f: m for f, m in found if not np.array_equal(m.rank(), values.rank())}
+    is_number = values.dtype == float
+    if not is_first:
+        in_doubt = is_number and any(not f.startswith("%y") for f in rivals)
+    elif not one_way(values) and any(map(one_way, rivals.values())):
+        in_doubt = True
+    elif is_number:
+        some_short_years = values.min() < 100 and 1900 < values.median() < 2100
+        in_doubt = not _are_years(values) and (rivals or some_short_years or _jumps(values))
+    else:  # without a year, the dates may run past the New Year
+        undated = form and not dates.has_year(form)
+        in_doubt = undated and (
+            any(f[:2] == form[:2] and not dates.has_year(f) for f in rivals) or _jumps(values)
+        )
+    if in_doubt:
+        more = [_confirm(name, settings)] if is_number else []
+        more += [YEAR_APART] if len(settings.time) == 1 else []
+        raise dates.question(name, texts, DOUBT, settings, *more, month=month)
+    return values
+
+
+def _combined(parts: pd.DataFrame, settings: Settings) -> pd.Series:
+    """Dates where the parts make them. Otherwise the number of each moment, from 0."""
+    known, names = parts.dropna(), list(parts)
+
+    def ranks(names: list[str]) -> pd.Series:
+        return known.groupby(names).ngroup()
+
+    year = [name for name in names if _are_years(known[name])][:1]
+    orders = [[*year, *rest] for rest in permutations(n for n in names[:4] if n not in year)]
+    better = next((o for o in [names[:4], *orders] if one_way(ranks(o))), orders[0])
+    if better != names[:4] and not settings.date_format:
+        raise Problem(
+            f"TIME lists its columns from the largest unit to the smallest, and the file suggests "
+            f"TIME = {better + names[4:]}. {_confirm(names[0], settings)}"
+        )
+    kinds = "".join(dtype.kind for dtype in known.dtypes)
+    if kinds == "Mm":
+        return parts[names[0]] + parts[names[1]]
+    if year == names[:1] and kinds == "fff" and not (known % 1).any(axis=None):
+        days = pd.to_datetime(known.set_axis(["year", "month", "day"], axis=1), errors="coerce")
+        if (days.dt.day == known[names[2]]).all():
+            return days.dt.as_unit("us").reindex(parts.index)
+    return ranks(names).astype(float).reindex(parts.index)
 
 
 def _confirm(name: str, settings: Settings) -> str:
     return f"If the values are right as they stand, set {settings.with_format(name, NUMBER)}."
 
 
-def _plain_dates(texts: list[str]) -> pd.Series | None:
-    """20210401, and Jan-21 if the years follow one another as days of a month would not."""
-    if (moments := dates.parse(texts, "%Y%m%d")).notna().all():
-        return moments
-    years = (moments := dates.parse(texts, "%b %y")).dt.year
-    dense = years.max() - years.min() + 1 == years.nunique() <= 12
-    recent = years.max() <= 2000 + dates.LAST_RECENT
-    return moments if moments.notna().all() and dense and recent else None
-
-
-def _within(
-    values: pd.Series, cells: pd.Series, settings: Settings, month: int | None
-) -> pd.Series:
-    """A later column of TIME: a number, a date, the name of a month or a time of day."""
-    name, distinct = str(values.name), cells.dropna().drop_duplicates()
-    texts = list(distinct)
-    for form in ("%b", "%H:%M", "%H:%M:%S", "%I:%M %p"):
-        if values.dtype == object and (parsed := dates.parse(texts, form)).notna().all():
-            parsed = parsed.dt.month if form == "%b" else parsed - parsed.dt.normalize()
-            values = _spread(parsed, texts, cells)
-    if values.dtype == object:
-        raise dates.question(name, texts, NO_PLACE, settings, month=month)
-    if name not in settings.date_format and values.dtype.kind in "fi":
-        rivals = _rivals(values[distinct.index], texts, month)
-        if any(not form.startswith("%y") for form in rivals):
-            why = "can be put in more than one order"
-            raise dates.question(name, texts, why, settings, _confirm(name, settings), month=month)
-    return values
-
-
-def _combined(parts: pd.DataFrame, settings: Settings) -> pd.Series:
-    """Dates where the parts make them. Otherwise the number of each moment, from 0."""
-    known = parts.dropna()
-
-    def ranks(names: tuple[str, ...]) -> pd.Series:
-        return known.groupby(list(names)).ngroup()
-
-    names, years = tuple(parts), [n for n in parts if _are_years(known[n])]
-    better = tuple(years[:1] + [n for n in names if n not in years[:1]])
-    if not one_way(ranks(names)) and len(names) < 5:
-        orders = (o for o in permutations(names) if not years or o[0] == years[0])
-        better = next((order for order in orders if one_way(ranks(order))), better)
-    if better != names and not settings.date_format:
-        raise Problem(
-            f"TIME lists its columns from the largest unit to the smallest, and the file suggests "
-            f"TIME = {list(better)}. {_confirm(names[0], settings)}"
-        )
-    if [dtype.kind for dtype in known.dtypes] == ["M", "m"]:
-        return parts[names[0]] + parts[names[1]]
-    if len(names) == 3 and years[:1] == [names[0]]:
-        units = known.set_axis(["year", "month", "day"], axis=1)
-        if all(dtype.kind in "fi" for dtype in known.dtypes) and not (units % 1).any(axis=None):
-            days = pd.to_datetime(units, errors="coerce")
-            if days.notna().all() and (units.day == days.dt.day).all():
-                return days.dt.as_unit("us").reindex(parts.index)
-    return ranks(names).astype(float).reindex(parts.index)
-
-
 def _are_years(values: pd.Series) -> bool:
-    return values.dtype.kind == "f" and values.between(1800, 2099).all()
+    return values.dtype.kind == "f" and values.isin(range(1800, 2100)).all()
 
 
-def _spread(parsed: pd.Series, texts: list[str], cells: pd.Series) -> pd.Series:
-    return parsed.set_axis(texts).reindex(cells.to_numpy()).set_axis(cells.index)
+def _are_months(texts: list[str]) -> bool:
+    """Jan-21 is a month if such months follow one another, as a few days of each would not."""
+    months = dates.parse(texts, "%b %y")
+    if not (months.dt.year <= 2000 + dates.LAST_RECENT).all():
+        return False
+    return (months.max() - months.min()).days / 30.5 < min(1.5 * len(texts), 12 * 12)
 
 
-def one_way(moments: pd.Series) -> bool:
-    """Judged by where each moment first shows, as a file may go through time once for each site."""
-    firsts = moments.dropna().drop_duplicates()
-    return firsts.is_monotonic_increasing or firsts.is_monotonic_decreasing
+def _lost_october(texts: list[str]) -> bool:
+    """Saved as a number, 2021.10 turns into 2021.1, and is one with January."""
+    months = {text.replace(",", ".").partition(".")[2] for text in texts}
+    seems_october = "11" in months or "2" not in months
+    return {"1", "9"} <= months <= {*"123456789", "11", "12"} and seems_october
 
 
 def _jumps(values: pd.Series) -> bool:

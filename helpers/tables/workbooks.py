@@ -1,31 +1,30 @@
-"""From a workbook to numbered rows, whose numbers stay numbers."""
+"""From a workbook to numbered rows. calamine reads it; an XML parser finds what calamine hides."""
 
 import io
-import re
-import warnings
+from collections.abc import Iterator
+from itertools import islice
+from posixpath import join
 from typing import Any
-from zipfile import ZipFile
+from xml.etree.ElementTree import Element, fromstring, iterparse
+from zipfile import Path, ZipFile
 
 import pandas as pd
-from python_calamine import CalamineSheet, load_workbook
+from python_calamine import load_workbook
 
-from helpers.tables import files
+from helpers.tables import files, numerals
 from helpers.tables.messages import Note, Problem, as_text, find, quoted
 from helpers.tables.settings import Settings
 
-SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls, or a locked workbook
-# The end of a formula that no value follows. It only says whether the slow search is needed.
-BARE_FORMULA = re.compile(rb"f(?:(?<=[/:]f)>|(?<=[<:]f)(?:\s[^>]*)?/>)(?!\s*<(?:\w+:)?v>[^<])")
-# calamine shows neither of these in an ods file.
-ODS_UNSEEN = re.compile(rb'number-rows-spanned="(?!1")|<(?![^>]*value-type=)[^>]*:formula=')
+ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # xlsx and ods; xls, or a locked workbook
+FORMULA, MERGED = b"f>", b"mergeCell"  # a sheet without these bytes has none, whatever its prefix
 
 
 class Workbook:
-    """`rows` holds the cells of each row of a sheet that is not empty, by its number."""
+    """One sheet, with the attributes of a TextFile."""
 
     def __init__(self, raw: bytes, settings: Settings) -> None:
         try:
-            sheet, merged = _open(raw, settings.sheet)
+            title, rows = _read_sheet(raw, settings.sheet)
         except (Problem, MemoryError):
             raise
         except Exception as error:  # a damaged workbook fails differently in each of its parts
@@ -33,39 +32,33 @@ class Workbook:
                 f"The workbook cannot be opened: it is damaged, locked or too large ({error}). "
                 "Copy the table into a new workbook, or save it as 'CSV UTF-8'."
             ) from None
-        rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, empty_as_none=True)
-        for (top, left), (bottom, _) in merged:  # a value merged downwards belongs to each row
-            for row in rows[top + 1 : bottom + 1]:
-                row[left : left + 1] = rows[top][left : left + 1]
         skip = set(settings.skip_lines)
-        self.length = len(rows)
-        self.widths = {line: len(row) for line, row in enumerate(rows, 1) if line not in skip}
-        self.rows = {line: rows[line - 1] for line in self.widths}
-        self.rows = {n: row for n, row in self.rows.items() if any(map(as_text, row))}
-        self.how, self.decimal = [Note("Sheet", sheet.name)], settings.decimal
+        self.rows = {n: r for n, r in enumerate(rows, 1) if n not in skip and any(map(_is_set, r))}
+        self.widths = dict(enumerate(map(len, rows), 1))
+        self.how, self.decimal = [Note("Sheet", title)], settings.decimal
 
     def cells(self, line: int) -> list[str]:
         return list(map(as_text, self.rows[line]))
 
-    def frame(self, lines: list[int], exact: set[int]) -> pd.DataFrame:
-        return pd.DataFrame([self.rows.pop(line) for line in lines])
+    def frame(self, lines: list[int], as_written: set[int]) -> pd.DataFrame:
+        cells = pd.DataFrame(list(map(self.rows.pop, lines)))
+        sample = cells.iloc[:: len(lines) // 100 or 1].drop(columns=list(as_written))
+        typed = ([cell for cell in column if isinstance(cell, str)] for _, column in sample.items())
+        self.decimal = self.decimal or numerals.shared_mark(typed)
+        return cells
 
 
-def _open(raw: bytes, name: Any) -> tuple[CalamineSheet, list[Any]]:
-    is_ods = doubtful = False
-    if raw.startswith(SIGNATURES[0]):
-        archive = ZipFile(io.BytesIO(raw))
-        unpacked = sum(part.file_size for part in archive.infolist())
-        files.refuse_over(unpacked / 1e6, 3 * files.MAX_MEGABYTES, "MB once unpacked")
-        is_ods = "content.xml" in archive.namelist()
-        if is_ods and ODS_UNSEEN.search(archive.read("content.xml")):
-            raise Problem("The ods file has merged rows or unsaved formulas. Save a copy as xlsx.")
-        parts = (archive.read(part) for part in archive.namelist() if part.endswith(".xml"))
-        doubtful = not is_ods and any(map(BARE_FORMULA.search, parts))
+def _is_set(cell: Any) -> bool:
+    return bool(cell.strip()) if isinstance(cell, str) else cell is not None
 
+
+def _read_sheet(raw: bytes, name: Any) -> tuple[str, list[list[Any]]]:
+    parts = _xlsx_sheets(ZipFile(io.BytesIO(raw))) if raw.startswith(ZIP) else {}
     book = load_workbook(io.BytesIO(raw))
     titles = book.sheet_names if name is None else [find(name, book.sheet_names, "SHEET", "sheet")]
-    sheets = (book.get_sheet_by_name(title, load_merged_cells=not is_ods) for title in titles)
+    signs = {title: _look_ahead(parts[title]) if parts else set() for title in titles}
+    merges = {title: MERGED in signs[title] or raw.startswith(XLS) for title in titles}
+    sheets = (book.get_sheet_by_name(title, load_merged_cells=merges[title]) for title in titles)
     filled = [sheet for sheet in sheets if sheet.end]
     if len(filled) > 1:
         names = quoted((sheet.name for sheet in filled), 20)
@@ -74,23 +67,61 @@ def _open(raw: bytes, name: Any) -> tuple[CalamineSheet, list[Any]]:
         raise Problem("The workbook is empty." if name is None else f"SHEET {name!r} is empty.")
     [sheet] = filled
     files.refuse_over(sheet.height - 1, files.MAX_ROWS, "rows")
-    if doubtful:
-        _check_formulas(raw, sheet)
-    return sheet, [] if is_ods else sheet.merged_cell_ranges
+    if FORMULA in signs[sheet.name]:
+        _check_formulas(parts[sheet.name])
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, empty_as_none=True)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges[sheet.name] else []:
+        for row in rows[top + 1 : bottom + 1]:  # a value merged downwards belongs to each row
+            row[left : left + 1] = rows[top][left : left + 1]
+    return sheet.name, rows
 
 
-def _check_formulas(raw: bytes, sheet: CalamineSheet) -> None:
-    """calamine gives the saved results, and openpyxl the cells that ought to have one."""
-    import openpyxl  # here, as it is slow to load and seldom needed
+def _xlsx_sheets(archive: ZipFile) -> dict[str, Path]:
+    """Where each sheet is kept. An ods file keeps them all in one part, which is checked here."""
+    unpacked = sum(part.file_size for part in archive.infolist())
+    files.refuse_over(unpacked / 1e6, 3 * files.MAX_MEGABYTES, "MB once unpacked")
+    if (content := Path(archive, "content.xml")).exists():
+        for cell in (_attributes(cell) for row in _rows(content) for cell in row):
+            unsaved = "formula" in cell and "value-type" not in cell
+            if unsaved or cell.get("number-rows-spanned", "1") != "1":
+                raise Problem("The ods file has merged rows or bare formulas. Save a copy as xlsx.")
+        return {}
+    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): join("/xl", link.attrib["Target"])[1:] for link in links}
+    sheets = map(_attributes, fromstring(archive.read("xl/workbook.xml")).iterfind("*/{*}sheet"))
+    return {sheet["name"]: Path(archive, targets[sheet["id"]]) for sheet in sheets}
 
-    saved = sheet.to_python(skip_empty_area=False, empty_as_none=True, preserve_errors=True)
-    with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-        formulas = openpyxl.load_workbook(io.BytesIO(raw), read_only=True)[sheet.name]
-        formulas.reset_dimensions()  # some programs state a wrong size, which would cut rows off
-        for cell in (cell for row in formulas.rows for cell in row if cell.data_type == "f"):
-            results = dict(enumerate(saved[cell.row - 1], 1)) if cell.row <= len(saved) else {}
-            if results.get(cell.column) is None:
-                raise Problem(
-                    f"Cell {cell.coordinate} holds a formula with no saved result. Open the "
-                    "workbook in a spreadsheet program and save it again."
-                )
+
+def _look_ahead(part: Path) -> set[bytes]:
+    """Refuse a sheet that is too wide, and say which of the slow searches it needs."""
+    for row in islice(_rows(part), 20):
+        files.refuse_over(sum(len(cell) > 0 for cell in row), files.MAX_COLUMNS, "columns")
+    signs, block = set(), b""
+    with part.open("rb") as stream:
+        while more := stream.read(2**18):
+            block = block[-16:] + more
+            signs |= {sign for sign in (FORMULA, MERGED) if sign in block}
+    return signs
+
+
+def _check_formulas(part: Path) -> None:
+    for cell in (cell for row in _rows(part) for cell in row):
+        children = {child.tag.rpartition("}")[2]: child.text for child in cell}
+        empty_text = cell.get("t") == "str" and "v" in children
+        if "f" in children and not (children.get("v") or empty_text):
+            raise Problem(
+                f"Cell {cell.get('r', 'without an address')} holds a formula with no saved result. "
+                "Open the workbook in a spreadsheet program and save it again."
+            )
+
+
+def _rows(part: Path) -> Iterator[Element]:
+    with part.open("rb") as stream:
+        for _, element in iterparse(stream):
+            if element.tag.endswith(("}row", "}table-row")):
+                yield element
+                element.clear()
+
+
+def _attributes(element: Element) -> dict[str, str]:
+    return {name.rpartition("}")[2]: value for name, value in element.items()}

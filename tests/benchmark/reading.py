@@ -73,10 +73,11 @@ def speed(folder):
     rows = table(100_000)
     rows.to_csv(folder / "table.csv", index=False)
     rows.to_csv(folder / "quoted.csv", index=False, quoting=csv.QUOTE_NONNUMERIC)
+    rows.assign(field=rows.field + ", east").to_csv(folder / "commas.csv", index=False)
     save_workbook(rows, folder / "table.xlsx")
     print("| File | `read_table` | Library | Ratio |\n|---|---|---|---|")
-    libraries = {"table.csv": pd.read_csv, "quoted.csv": pd.read_csv, "table.xlsx": calamine}
-    for name, library in libraries.items():
+    for name in ["table.csv", "quoted.csv", "commas.csv", "table.xlsx"]:
+        library = pd.read_csv if name.endswith(".csv") else calamine
         ours, theirs = cpu_seconds(folder / name, read_table, library)
         print(f"| {name} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.1f} |", flush=True)
 
@@ -105,9 +106,16 @@ def memory(folder):
     }
     for name, text in texts.items():
         (folder / name).write_text(text())
-    save_workbook(table(350_000), folder / "large.xlsx")  # just under the limit once unpacked
+    books = {
+        "large.xlsx": table(350_000),  # just under the limit once unpacked
+        "formula.xlsx": table(100_000).assign(pests=[0] * 99_999 + ["=1+1"]),
+        "too_wide.xlsx": pd.DataFrame(np.ones((1_000, 1_500))),
+        "too_long.xlsx": pd.DataFrame(np.ones((1_000_100, 2))),
+    }
+    for name, rows in books.items():
+        save_workbook(rows, folder / name)
     print("\n| File | MB | Outcome | CPU seconds | Peak MB |\n|---|---|---|---|---|")
-    for path in (folder / name for name in ["table.csv", "table.xlsx", "large.xlsx", *texts]):
+    for path in (folder / name for name in ["table.csv", "table.xlsx", *books, *texts]):
         print(f"| {path.name} | {path.stat().st_size / 1e6:.0f} | ", end="", flush=True)
         subprocess.run([sys.executable, "-c", ALONE, path], check=True)
 

@@ -112,6 +112,12 @@ def test_stops_until_a_setting_settles_it(file, fault):
         (CLEAN, {"separator": ";"}, "single column"),
         (CLEAN.split("\n", 1)[1], {}, "looks like data"),
         (CLEAN.replace("5.5", "5,5"), {"separator": ","}, "Line 3 has 6 cells"),
+        ('a,b,c\nx,1,2\ny,1,2\n"p,q",1\n', {}, "Line 4 has 2 cells"),
+        ('a,b,c\nk,x,"x\ny"z"\nk,"","\nk,x,y\n', {}, "Line 2.*quotation"),
+        ("f,g\nx,p\ny,q\nF ,g\nz,r\n", {}, "Line 4 repeats"),
+        ("day;mass\n01.04;1.234\n02.04;987\n", {"exclude": "day"}, "DECIMAL"),
+        ("a,b\n" + "1,2\n" * 333 + '"1,234",3\n', {}, "DECIMAL"),
+        ("a,b\n" + "".join(f"0.{k} mg,1\n" for k in range(9)) + "<1 mg,1\n", {}, "small values"),
         ("id,a,b\n1,2,3,4\n2,5,6,7\n", {}, "header names every column"),
         pytest.param("a,b\n1," + "x" * 200_000, {}, "too long", id="an endless cell"),
         (CLEAN.replace("-3.5", "(3.5)"), {}, "line 4"),
@@ -217,6 +223,10 @@ def test_every_line_is_accounted_for(file):
     assert dict(reading.how)["Accented text"] == "'Müller', 'Süd'"
 
 
+def test_a_header_far_below_a_preamble(file):
+    assert_clean(read_table(file("remark\n" * 150 + CLEAN), header_line=151))
+
+
 def test_a_missing_file_suggests_its_neighbour(file):
     with pytest.raises(Problem, match="Did you mean 'table.csv'"):
         read_table(file(CLEAN).with_name("tabel.csv"))
@@ -275,6 +285,11 @@ def test_a_repeated_name_is_numbered_and_excluded_as_one(file):
 def test_lines_keep_their_numbers_after_a_cell_of_two_lines(file):
     table = read(file('note,v\n"wet,\nwindy",1\n\ndry,2\n')).table
     assert table.note.to_dict() == {2: "wet, windy", 5: "dry"}
+
+
+def test_quotes_inside_a_cell_join_no_lines(file):
+    table = read(file('pot,v\n5" clay,1\n6" clay,2\n"a\nb,c\nd",3\ne,4\n')).table
+    assert table.pot.to_dict() == {2: '5" clay', 3: '6" clay', 4: "a b,c d", 7: "e"}
 
 
 @pytest.mark.parametrize("late, value", [("1.234", 1234), ("2,5", 2.5), ("-", np.nan)])

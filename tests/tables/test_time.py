@@ -78,6 +78,11 @@ DOUBTFUL = {
     "2021.10": (MONTHS, lambda day: f"{day.year}.{day.month}"),
     "14.2021": (WEEKS, "%V.%G"),
     "94 to 05": (YEARS, "%y"),
+    "9401 to 0501": (YEARS, "%y%m"),
+    "20214 to 202312": (MONTHS, lambda day: f"{day.year}{day.month}"),
+    "1005 to 0322": (WINTER, "%m%d"),
+    "2019.7 for 7 January": (WEEKS, lambda day: f"{day.year}.{day.day_of_year}"),
+    "Apr-01 to May-09": (SUMMER[:9].append(SUMMER[30:39]), "%b-%d"),
 }
 
 
@@ -117,6 +122,25 @@ def test_the_century_is_given_not_guessed(file, settings):
 def test_a_setting_that_jumps_about_in_an_ordered_file_is_questioned(file, settings):
     path = file(table(written(MONTHS, "%y-%m-%d")))
     assert offered(path, time="when", **settings)[0] == "%y-%m-%d from 2021"
+
+
+@pytest.mark.parametrize("settings", [{}, {"date_format": "%Y.%m"}])
+@pytest.mark.parametrize("months", [MONTHS, MONTHS[:7]], ids=["all year", "April to October"])
+def test_october_without_its_zero_is_not_read_as_january(file, months, settings):
+    path = file(table([float(f"{month.year}.{month.month}") for month in months]))
+    with pytest.raises(Problem, match='(?s)October without its zero.*TIME = "file order"'):
+        read(path, time="when", **settings)
+    assert read(path, time="when", date_format="number").moments[8] == 2021.1
+
+
+def test_the_order_is_checked_where_months_have_names(file):
+    path = file(table(written(WEEKS[WEEKS.day < 29], "%y-%b-%d")))
+    assert offered(path, time="when")[0] == "%y-%b-%d from 2019"
+
+
+def test_a_leap_day_keeps_its_place_in_a_year_that_starts_in_february(file):
+    path = file(table(["28.02", "29.02", "01.03", "31.01"]))
+    assert ranks(read(path, time="when", date_format="%d.%m from 2").moments) == [1, 2, 3, 4]
 
 
 def test_a_file_that_goes_through_time_for_each_site_is_not_questioned(file):

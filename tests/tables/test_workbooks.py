@@ -99,12 +99,41 @@ def test_numbers_among_text_keep_their_value(tmp_path):
     assert reading.moments.dt.month.tolist() == [4, 4, 10]
 
 
+def test_only_typed_numbers_show_the_decimal_mark(tmp_path):
+    path = tmp_path / "typed.xlsx"
+    pd.DataFrame({"mass": ["1.234", "987"], "ph": [5.5, 6]}).to_excel(path, index=False)
+    with pytest.raises(Problem, match="DECIMAL"):
+        read_table(path)
+    pd.DataFrame({"mass": ["1.234", "987"], "ph": ["5,5", 6.125]}).to_excel(path, index=False)
+    assert read_table(path).to_dict("list") == {"mass": [1234, 987], "ph": [5.5, 6.125]}
+
+
 def test_a_workbook_that_unpacks_too_large_is_refused(workbook, monkeypatch):
     book, path = workbook
     book.active["A20"] = " ".join(["padding"] * 4_000)
     book.save(path)
     monkeypatch.setattr(files, "MAX_MEGABYTES", 0.01)
     with pytest.raises(Problem, match="once unpacked"):
+        read_table(path)
+
+
+def test_a_wide_sheet_is_refused_before_its_cells_are_loaded(workbook):
+    book, path = workbook
+    book.active.append(range(1_500))
+    book.save(path)
+    rewrite_sheet(path, lambda xml: xml.replace("</sheetData>", "<row/>" * 20_000 + "<broken"))
+    with pytest.raises(Problem, match="limit of 1,000 columns"):
+        read_table(path)
+
+
+def test_a_formula_saved_as_text_without_a_result_is_not_a_gap(workbook):
+    book, path = workbook
+    book.active["D5"] = "=D4*2"
+    book.save(path)
+    rewrite_sheet(
+        path, lambda xml: re.sub("<v ?/>|<v></v>", "", xml.replace('"D5"', '"D5" t="str"'))
+    )
+    with pytest.raises(Problem, match="Cell D5"):
         read_table(path)
 
 

@@ -260,8 +260,26 @@ def _moments(settings: Settings, reading: Reading, lines: pd.Index) -> dict[str,
             "Every row has the same TIME, so there is no future to hold out. Choose a column that "
             "varies, or bring more data."
         )
-    moments = in_days(moments) if is_datetime64_any_dtype(moments) else moments
-    return {"moments": moments.to_numpy(float), "horizon": settings["HORIZON"] or 0}
+    dated, horizon = is_datetime64_any_dtype(moments), settings["HORIZON"]
+    times = (in_days(moments) if dated else moments).to_numpy(float)
+    if targets.is_positive(horizon):
+        _check_horizon(horizon, np.unique(times), "days" if dated else "steps")
+    return {"moments": times, "horizon": horizon or 0}
+
+
+def _check_horizon(horizon: float, times: np.ndarray, unit: str) -> None:
+    """Either mistake usually means that the student counted in another unit."""
+    length, closest = np.ptp(times), np.diff(times).min()
+    if horizon > length:
+        raise Problem(
+            f"HORIZON counts {unit} here, and the whole table covers only {length:,g}. Choose a "
+            "shorter HORIZON, or bring more data."
+        )
+    if horizon < closest and not np.isclose(horizon, closest):
+        raise Problem(
+            f"HORIZON counts {unit} here, and your times are at least {closest:,g} {unit} apart, "
+            f"so {horizon:,g} would change nothing. Give it in {unit}, or set HORIZON = None."
+        )
 
 
 def _places(settings: Settings, columns: pd.DataFrame, reminders: list[Note]) -> dict[str, Any]:

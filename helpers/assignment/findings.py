@@ -14,7 +14,8 @@ SLIGHT_AUC = 0.05
 
 
 def findings(result: Result) -> list[Note]:
-    return [*gaps(result), *skills(result), *result.task.reminders, *cautions(result)]
+    notes = [*gaps(result), *skills(result), *result.task.reminders]
+    return [*notes, *provisos(result), *cautions(result)]
 
 
 def gaps(result: Result) -> list[Note]:
@@ -63,14 +64,18 @@ def _gap_in_error(result: Result, model: str) -> tuple[str, bool, bool, bool]:
         f"split and {written(delivered, metric)} under the honest one: "
         f"{written(ratio, 'ratio')} times as large{span(low, high, 'ratio')}."
     )
-    # Holding out a high group lowers the training mean, which hurts even a constant. That is no
-    # leak. In time it is one: the random split has told the constant where the trend leads.
-    constant = result.ratio(("honest", "baseline"), ("random", "baseline"), metric).value
-    drag = 1 if result.task.timed else max(1, constant)
+    drag = _drag(result)
     if drag > 1 + SLIGHT / 2:
         slight = SLIGHT * claimed
-        facts += f" Even the baseline's is {drag:.2f} times as large, so only the rest counts."
+        facts += f" Even the baseline's is {drag:.2f} times as large, and that much is no leak."
     return facts, delivered - drag * claimed > slight, low > 1, high <= 1 + SLIGHT
+
+
+def _drag(result: Result) -> float:
+    """Holding out a high group lowers the training mean, which hurts even a constant. That is no
+    leak. In time it is one: the random split has told the constant where the trend leads."""
+    constant = result.ratio(("honest", "baseline"), ("random", "baseline"), result.error).value
+    return 1 if result.task.timed else max(1, constant)
 
 
 def _gap_in_ranking(result: Result, model: str) -> tuple[str, bool, bool, bool]:
@@ -93,7 +98,14 @@ def _skill(result: Result, model: str) -> Note:
     if np.isnan(low):
         return Note(f"Too few {_plural(result)} to tell about skill for {name}", facts)
     if high < 1:
-        return Note(f"Skill for {name}", facts)
+        # Even noise can beat a baseline that leans the wrong way. The random split's does not lean.
+        upright = ratio * _drag(result)
+        if 1 - upright > SLIGHT_OF_LEAD * (1 - ratio):
+            return Note(f"Skill for {name}", facts)
+        facts += (
+            " But that baseline is easy to beat. Against the random split's baseline, the ratio "
+            f"is {written(upright, 'ratio')}."
+        )
     # Predictions that are classes, or badly calibrated, can have a poor Brier score and still help.
     for metric, word in (("roc_auc", "Ranking"), ("balanced_accuracy", "Sorting")):
         if (*honest, metric) in result.values and result.difference(
@@ -113,6 +125,23 @@ def _plural(result: Result) -> str:
     return " and ".join(f"{result.noun(unit)}s" for unit in result.plan.units)
 
 
+def provisos(result: Result) -> Iterator[Note]:
+    """What the stated error must not be read without."""
+    if "my_predictions" in result.models:
+        yield Note(
+            "Your predictions are judged as they stand",
+            "No split of ours applies to them. Their scores are honest only if your model never "
+            "trained on these rows, nor on what the honest split holds out with them.",
+        )
+    if (drag := _drag(result)) > 1 + SLIGHT:
+        yield Note(
+            "The baseline is easy to beat here",
+            f"When a high {result.noun('group')} is held out, the baseline learns from the lower "
+            f"ones and guesses too low. So its {METRICS[result.error]} is {drag:.2f} times as "
+            "large as under the random split. A model has skill only if it beats both.",
+        )
+
+
 def cautions(result: Result) -> Iterator[Note]:
     task, plan = result.task, result.plan
     if result.withheld:
@@ -128,12 +157,6 @@ def cautions(result: Result) -> Iterator[Note]:
             f"{counted(len(passed), 'more row')}, of {task.period(passed)}, could not be scored. "
             f"Their past held too few rows{', or only one class,' if task.classes else ''} to "
             "train on.",
-        )
-    if "my_predictions" in result.models:
-        yield Note(
-            "Your predictions are judged as they stand",
-            "No split of ours applies to them. Their scores are honest only if your model never "
-            "trained on these rows, nor on what the honest split holds out with them.",
         )
     if task.two_class and task.cost_ratio == 1 and task.y.mean() < 0.2:
         yield Note(

@@ -14,7 +14,7 @@ import pandas as pd
 from helpers.assignment import findings, pages, plots
 from helpers.assignment.checks import check_folder
 from helpers.assignment.result import Result
-from helpers.assignment.settings import Settings, current
+from helpers.assignment.settings import Settings, as_code, current
 from helpers.assignment.suspects import find_suspects
 from helpers.assignment.words import statements
 from helpers.figures import png
@@ -76,7 +76,7 @@ def _new_folder(parent: Path) -> Path:
 def _page(result: Result, curves: Any, periods: Any) -> str:
     task, settings, suspects = result.task, result.task.settings, find_suspects(result.task)
     split, question, error = statements(result)
-    doubt = [SUSPECTS_REMAIN] if suspects else []
+    doubt = [*findings.provisos(result), *([SUSPECTS_REMAIN] if suspects else [])]
     limits = list(findings.cautions(result))
     template = files("helpers.assignment").joinpath("report.html").read_text("utf-8")
     return Template(template).substitute(
@@ -117,7 +117,7 @@ def _answer(settings: Settings, name: str) -> str:
 def _settings(result: Result) -> str:
     """Those that are set, and of the file's path only its name."""
     values = result.task.settings.values | {"DATA_FILE": result.task.reading.file_name}
-    return "\n".join(f"{name} = {value!r}" for name, value in values.items() if value is not None)
+    return "\n".join(f"{name} = {as_code(v)}" for name, v in values.items() if v is not None)
 
 
 def _figures(pictures: Sequence[plots.Picture]) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from IPython import get_ipython
+from sklearn.base import BaseEstimator
 
 from helpers import datasets
 from helpers.tables.messages import Problem, as_list
@@ -70,6 +71,11 @@ def current(stage: Stage) -> Stage:
     return stage
 
 
+def as_code(value: Any) -> str:
+    """scikit-learn's own repr leaves out the middle of a long pipeline."""
+    return value.__repr__(N_CHAR_MAX=10**6) if isinstance(value, BaseEstimator) else repr(value)
+
+
 def _is_set(value: Any) -> bool:
     return value is not False and as_list(value) not in ([], [""])
 
@@ -89,7 +95,7 @@ def _values(notebook: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _stamp(values: Mapping[str, Any]) -> dict[str, str]:
-    written = {name: repr(value) for name, value in values.items()}
+    written = {name: as_code(value) for name, value in values.items()}
     return written | {"the file": _fingerprint(values["DATA_FILE"])}
 
 

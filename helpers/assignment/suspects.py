@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from helpers.assignment.task import Task
-from helpers.tables.messages import Note, counted, on_lines, quoted
+from helpers.tables.messages import Note, as_list, counted, find, on_lines, quoted
 
 CODES = (-99999, -9999, -999.9, -999, -99.9, -99, -9, -1, 99, 999, 999.9, 9999, 99999)
 CODE_NAME = re.compile(r"(?i:(^|[\W_])(code|id|type|class))$|[a-z](Code|I[Dd]|Type)$")
@@ -19,9 +19,12 @@ ONE_BY_ONE = 3  # a band of more columns than this gets one note
 def find_suspects(task: Task) -> list[Note]:
     y = pd.Series(task.y, task.X.index, name=task.target)
     numbers = pd.concat([task.X] if task.classes else [y, task.X], axis=1).select_dtypes("number")
+    if task.own_predictions is not None and not task.classes:
+        numbers = numbers.join(_own_predictions(task))
     gap_codes = {name: _gap_codes(c) for name, c in (*numbers.items(), *task.keys.items())}
     return [
         *_near_target(task, y),
+        *_odd_predictions(task, y),
         *_formula(task),
         *_in_order(task),
         *_duplicates(task, y),
@@ -82,6 +85,31 @@ def _nearness(task: Task, column: pd.Series, y: pd.Series, outcome: pd.DataFrame
     return f"Its correlation with the target is {r:.3f}." if abs(r) >= NEAR else None
 
 
+def _own_predictions(task: Task) -> pd.Series:
+    [wanted] = as_list(task.settings["MY_PREDICTIONS"])
+    name = find(wanted, list(task.reading.table), "MY_PREDICTIONS")
+    return task.reading.table.loc[task.X.index, name]
+
+
+def _odd_predictions(task: Task, y: pd.Series) -> Iterator[Note]:
+    p = task.own_predictions
+    if p is None:
+        return
+    name = _own_predictions(task).name
+    if np.array_equal(p, _outcome(task, y).squeeze(axis=1)):
+        yield Note(
+            f"{name!r} equals the target in every row",
+            "Is it a copy of the target, or did your model train on these rows? If so, its scores "
+            "say nothing about new rows.",
+        )
+    elif task.two_class and np.ptp(p) and np.corrcoef(p, y)[0, 1] < -3 / np.sqrt(len(y)):
+        yield Note(
+            f"{name!r} points the wrong way",
+            f"It is read as the probability of {task.classes[1]!r}, but it is lower in those rows. "
+            "If it is the probability of the other class, put 1 minus it in the file.",
+        )
+
+
 def _formula(task: Task) -> Iterator[Note]:
     """Parts that add up to the target need not resemble it one by one."""
     numbers = task.X.select_dtypes("number")
@@ -123,7 +151,9 @@ def _in_order(task: Task) -> Iterator[Note]:
 def _duplicates(task: Task, y: pd.Series) -> Iterator[Note]:
     rows = pd.concat([task.X, y], axis=1)
     copies = rows.duplicated()
-    if copies.any():
+    # A few labels or ratings allow few different rows, which then recur in shuffled columns too.
+    rng = np.random.default_rng(0)
+    if copies.any() and copies.sum() > 2 * rows.apply(rng.permutation).duplicated().sum():
         across = (copies & ~pd.concat([rows, task.keys], axis=1).duplicated()).sum()
         leak = f"{across:,} of them, with another {quoted(task.keys)}, can leak through any split. "
         yield Note(

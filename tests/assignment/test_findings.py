@@ -45,6 +45,7 @@ def result_of(n_groups=30, spread=0.001, models=("forest",), drag=1.001, **metri
         ({"mae": (2, 1, 0.7)}, "No gap", "Skill for the forest"),
         ({"mae": (2, 1, 1.2), "drag": 1.2}, "No gap shown", "Skill for the forest"),
         ({"mae": (2, 1, 1.5), "drag": 1.2}, "A gap", "Skill for the forest"),
+        ({"mae": (1.31, 1, 1), "drag": 1.3}, "No gap", "No skill shown for the forest"),
         ({"mae": (1.05, 1, 1.08)}, "A gap", "No skill for the forest"),
         ({"mae": (2, 1, 1.03), "spread": 0.02}, "No gap shown", "Skill for the forest"),
         ({"mae": (1.3, 1, 1.2), "spread": 0.03}, "Too few groups", "No skill shown for the forest"),

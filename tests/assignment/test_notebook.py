@@ -207,3 +207,15 @@ def test_in_a_kernel_a_slip_in_the_settings_stops_every_later_cell(tmp_path):
     assert "ended in an error" in messages[1] and "ended in an error" in messages[2]
     assert "Did you mean 'yield'?" in messages[3] and "TARGET changed" in messages[4]
     assert "Traceback" not in messages[3] and len(list((tmp_path / "reports").iterdir())) == 1
+
+
+def test_noise_has_no_skill_against_a_baseline_that_leans(tmp_path):
+    field = np.arange(160) % 8
+    table = pd.DataFrame(
+        {"field": field, "a": noise(160), "yield": 5 * (field < 4) + noise(160, 1)}
+    )
+    names = run(tmp_path, table.assign(mine=2.5), GROUP="field", MY_PREDICTIONS="mine")
+    assert names["result"].ratio(("honest", "linear"), ("honest", "baseline"), "mae").high < 1
+    assert [lead.startswith("No skill") for lead in leads(names)[1:4]] == [True] * 3
+    summary = page(names).partition("<h2>")[0]
+    assert "easy to beat" in summary and "judged as they stand" in summary

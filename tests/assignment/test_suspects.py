@@ -106,3 +106,26 @@ def test_with_several_classes_only_a_column_that_tells_them_all_is_near(suspects
 def test_a_rare_class_is_not_a_far_out_amount(suspects):
     cover = np.where(ROWS.index % 20 == 0, 999, np.random.default_rng(0).integers(1, 7, N))
     assert suspects(ROWS.assign(cover=cover), "cover", target_kind="classes") == {}
+
+
+def test_rows_that_recur_by_chance_are_not_copies(suspects):
+    table = pd.DataFrame({"field": ROWS.field, "soil": SOIL, "sick": noise(N) > 0})
+    assert suspects(table, "sick") == {}
+    assert suspects(table.assign(soil=0.5), "sick", my_predictions="soil") == {}
+
+
+@pytest.mark.parametrize(
+    "target, mine, leads",
+    [
+        ("yield", ROWS["yield"] + noise(N) / 10, []),
+        ("yield", ROWS["yield"], ["'mine' equals the target in every row"]),
+        ("yield", planted("yield", -999)["yield"], ["-999 in 'mine' may mean 'not known'"]),
+        ("yield", planted("yield", 900)["yield"], ["Far-out values in 'mine'"]),
+        ("sick", noise(N).rank(pct=True), []),
+        ("sick", 1 - noise(N).rank(pct=True), ["'mine' points the wrong way"]),
+        ("crop", np.resize(["rye", "oats", "peas"], N), ["'mine' equals the target in every row"]),
+    ],
+)
+def test_a_students_predictions_are_checked_too(suspects, target, mine, leads):
+    table = ROWS.assign(sick=noise(N) > 0, crop=np.resize(["rye", "oats", "peas"], N), mine=mine)
+    assert list(suspects(table, target, my_predictions="MINE")) == leads

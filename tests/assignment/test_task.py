@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 from helpers import datasets
 from helpers.assignment.checks import prepare
-from helpers.assignment.settings import EXAMPLE, SCORING
+from helpers.assignment.settings import EXAMPLE, SCORING, current
 from helpers.assignment.suspects import find_suspects
 from helpers.tables.messages import Problem
 from tests import course
@@ -24,6 +26,7 @@ CODED = ROWS.assign(code=np.arange(N) % 7 * 10)
 MAP = ROWS.assign(lon=11 + noise(N, 1) / 50, lat=60 + noise(N, 2) / 100).drop(columns=["x", "y"])
 LOST = MAP.assign(lon=MAP.lon.mask(MAP.index < 60, 0), lat=MAP.lat.mask(MAP.index < 60, 0))
 SLIP = MAP.assign(lat=MAP.lat.mask(MAP.index == 17, 6.0))
+MONTHLY = ROWS.assign(month=pd.date_range("2021", periods=12, freq="MS").repeat(N // 12))
 BY_PLACE = {"coordinates": ["lon", "lat"]}
 ILL = {"target": "sick", "positive": "ill"}
 
@@ -40,6 +43,8 @@ ILL = {"target": "sick", "positive": "ill"}
         (ROWS, {"coordinates": "x"}, "two columns"),
         (ROWS, {"coordinates": ["x", "y"], "block_size": "5"}, "above zero"),
         (ROWS, {"time": "x", "horizon": -1}, "above zero"),
+        (MONTHLY, {"time": "month", "horizon": 3}, "at least 28 days apart"),
+        (MONTHLY, {"time": "month", "horizon": 400}, "covers only 334"),
         (ROWS, {"independent_rows": "yes"}, "True or False"),
         (ROWS, {"exclude": "yield"}, "both TARGET and EXCLUDE"),
         (ROWS.head(29), {}, "Too few rows"),
@@ -77,6 +82,7 @@ def test_bad_input_gets_its_message(tmp_path, table, settings, message):
         (ROWS, {"group": "field", "independent_rows": True}),
         (ROWS, {"block_size": 10}),
         (ROWS, {"horizon": 10}),
+        (MONTHLY, {"time": "month", "horizon": 3}),
         (ROWS, {"positive": 1}),
         (ROWS, {"coordinates": ["x", "y"], "block_size": 1e6}),
         (ROWS, {"coordinates": ["x", "y"], "degrees": True}),
@@ -218,3 +224,11 @@ def test_a_clean_table_has_no_suspects(tmp_path):
 )
 def test_planted_suspects_are_named(tmp_path, table, target, lead):
     assert any(lead in note.lead for note in find_suspects(task_from(tmp_path, table, target)))
+
+
+def test_a_change_in_the_middle_of_a_long_pipeline_is_noticed(tmp_path):
+    steps = [StandardScaler() for _ in range(28)]
+    task = task_from(tmp_path, ROWS, my_model=make_pipeline(*steps, Ridge()))
+    steps[14].set_params(with_std=False)
+    with pytest.raises(Problem, match="MY_MODEL changed"):
+        current(task)

@@ -17,14 +17,20 @@ WAKE = (
 STYLE = (
     "<style>.he-wake { display: block !important; animation: he-wake 2s step-end }"
     "@keyframes he-wake { from { visibility: hidden } }"
-    ".jp-OutputArea-output.jupyter-widgets { display: none }</style>"
+    ".jp-OutputArea-output.jupyter-widgets { display: none }"
+    ".jp-OutputArea-child:has(+ * .he-wake) > .jp-RenderedText { display: none }</style>"
+)
+# After a restart the widget stays on the page with its picture, and only WAKE is missing.
+HIDING = (
+    "<style>.{name}, .{name} img {{ display: none }}"
+    ".jp-OutputArea:has(.jupyter-widgets-disconnected) .{name} {{ display: block }}</style>"
 )
 
 
 def show_controls(box: widgets.Box, still: dict[str, Any] | None = None) -> None:
     """`still` is a picture, as `figures.picture` gives it."""
     name = f"he-still-{box.model_id}"
-    hiding = widgets.HTML(f"<style>.{name} {{ display: none }}</style>", layout={"display": "none"})
+    hiding = widgets.HTML(HIDING.format(name=name), layout={"display": "none"})
     box.children += (hiding,)
     display(box._repr_mimebundle_() | {"text/plain": WAKE}, raw=True)
 

@@ -111,6 +111,8 @@ def test_only_an_explorer_in_use_is_drawn_ahead_and_only_so_far(trial):
     assert trial.frames_drawn() == 1
     trial.cutoff.focus()
     assert trial.frames_drawn() == 1 + 2 * 12
+    trial.cutoff.hover()
+    assert trial.frames_drawn() == 1 + 2 * 50
 
 
 def test_a_busy_kernel_leaves_near_frames_live_and_marks_the_others(trial, expect, lab):
@@ -134,6 +136,14 @@ def test_without_its_kernel_the_picture_says_it_is_out_of_date(trial, expect, en
     trial.page.evaluate(f"async () => {{ await panel.sessionContext.{end}() }}")
     trial.cutoff.press("End")
     expect(trial.mark).to_contain_text("out of date: Python is busy or has stopped")
+    expect(trial.area.locator("img:visible")).to_have_count(1)
+
+
+def test_after_a_restart_a_question_says_how_to_wake_its_buttons(trial, expect):
+    wake = trial.tab.output(2).get_by_text("Run this cell to use the controls")
+    expect(wake).to_be_hidden()
+    trial.page.evaluate("async () => { await panel.sessionContext.restartKernel() }")
+    expect(wake).to_be_visible()
 
 
 def test_an_error_is_shown_where_it_happens_and_not_before(trial, expect):
@@ -185,10 +195,17 @@ def test_next_day_it_shows_its_picture_and_how_to_wake_it(trial, expect):
 
 
 def test_after_shift_enter_the_controls_and_the_picture_are_in_view(lab, expect):
-    tab = lab[1]("07_rare_classes")
+    tab = lab[1]("02_splitting")
     tab.page.locator(".jp-MarkdownOutput h1").click()
-    tab.step_to(tab.find("explore(")[0] + 1)
-    expect(tab.page.locator(".he-explorer")).to_be_in_viewport(ratio=0.99)
+    explorers = tab.find("explore(")
+    for turn, index in enumerate(2 * explorers):
+        cell = tab.page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
+        if turn >= len(explorers):  # going back, to run it again
+            tab.output(index)
+            cell.locator(".jp-InputPrompt").click()
+        tab.step_to(index + 1)
+        tab.page.wait_for_timeout(2500)
+        expect(cell.locator(".he-explorer")).to_be_in_viewport(ratio=0.99, timeout=5000)
     tab.close()
 
 

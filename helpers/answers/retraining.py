@@ -16,7 +16,7 @@ import numpy as np
 Place = tuple[str, int]  # a file, which in a notebook is a cell, and a line in it
 
 MOST_AUDITED = 4_000  # the game keeps a season's other plots for training and testing
-NO_GAME = "Mend it and run this cell again. Until then, “your rule” is the last one that worked."
+NO_GAME = "Mend it and run this cell again. Until then, the cells below do not know this rule."
 
 
 class Slip(Exception):

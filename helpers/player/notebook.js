@@ -1,6 +1,8 @@
 // Joins the Player above to ipywidgets controls, and to a kernel that draws the frames.
 
 const STEPS_AHEAD = 12; // each way, on the control in use
+const STEPS_BEFORE_A_DRAG = 50; // while the pointer is on its handle
+const LOOKS_AFTER_A_RUN = 10; // unless the reader moves on
 const SILENT =
   "The picture is out of date: Python is busy or has stopped. " +
   "If no cell is running, choose Run ▸ Run All Above Selected Cell, and run this cell again.";
@@ -59,7 +61,8 @@ async function render({model, el, host, signal}) {
   function ahead() {
     if (!about.asks || about.slow || !inUse || !row()?.matches(":hover, :focus-within")) return [];
     const now = here(), k = 1 + controls.indexOf(inUse);
-    const reach = Array.from({length: STEPS_AHEAD}, (_, n) => [n + 1, -n - 1]).flat();
+    const length = row().querySelector(".noUi-handle:hover") ? STEPS_BEFORE_A_DRAG : STEPS_AHEAD;
+    const reach = Array.from({length}, (_, n) => [n + 1, -n - 1]).flat();
     const distance = steps => Math.abs(steps) * (steps * inUse.heading > 0 ? 1 : 2);
     const places = reach.sort((a, b) => distance(a) - distance(b)).map(steps => inUse.step(steps));
     return places.filter(place => place !== undefined).map(place => now.with(k, place));
@@ -122,13 +125,17 @@ async function render({model, el, host, signal}) {
   const showWhole = () => box().scrollIntoView({block: "nearest"});
   listen(["pointerup", "keyup"], showWhole);
 
+  // Shift+Enter scrolls to the next cell, perhaps late, and leaves only a part of this one in view.
+  let looksLeft = model.get("just_run") ? LOOKS_AFTER_A_RUN : 0;
+  for (const type of ["wheel", "keydown", "pointerdown"]) {
+    document.addEventListener(type, () => (looksLeft = 0), {signal, capture: true, passive: true});
+  }
   const settling = setInterval(() => {
     if (!row()?.querySelector(".jupyter-widgets")) return;
-    clearInterval(settling);
     labelSliders(box());
-    // Shift+Enter scrolls to the next cell, and leaves only a part of this one in view.
     const {top, bottom} = box().getBoundingClientRect();
-    if (model.get("just_run") && bottom > 0 && top < innerHeight) showWhole();
+    if (looksLeft-- <= 0) clearInterval(settling);
+    else if (bottom > 0 && top < innerHeight) showWhole();
     model.set("just_run", false);
     model.save_changes();
   }, 200);

@@ -6,6 +6,7 @@
 
 const MOST_FRAMES = 150;
 const PATIENCE_MS = 4000;
+const REST_MS = 80;
 
 function add(parent, tag, properties) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
@@ -82,16 +83,17 @@ export class Player {
     if (spoken !== null && this.moves > 1) this.spoken.textContent = spoken;
   }
 
-  // After the picture is painted, so that drawing ahead never delays it.
+  // Only once the controls rest, so that drawing ahead never slows a step or a drag.
   fetchSoon() {
-    this.soon ??= setTimeout(() => ((this.soon = null), this.fetchNext()), 30);
+    clearTimeout(this.soon);
+    this.soon = setTimeout(() => ((this.soon = null), this.fetchNext()), REST_MS);
   }
 
   fetchNext() {
     if (!this.frames.has(this.key)) {
       // A second request travels while the first is drawn, which keeps a drag flowing.
       if (!this.pending.has(this.key) && this.pending.size < 2) this.fetch(this.position, false);
-    } else if (this.pending.size === 0) {
+    } else if (this.pending.size === 0 && !this.soon) {
       const ahead = this.source.ahead(), frameAt = near => this.frames.get(JSON.stringify(near));
       const next = ahead.find(near => !frameAt(near));
       if (next) this.fetch(next, true);

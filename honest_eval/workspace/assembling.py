@@ -11,7 +11,8 @@ from honest_eval.names import Names, names
 from honest_eval.workspace import copies
 from honest_eval.workspace.carrying import Carried, shown
 from honest_eval.workspace.copies import Cell
-from honest_eval.workspace.statements import parse
+from honest_eval.workspace.hints import CARRIED
+from honest_eval.workspace.statements import Statement, parse
 
 
 def assemble(carried: Carried, copy: NotebookNode, released: list[Cell]) -> NotebookNode:
@@ -23,6 +24,8 @@ def assemble(carried: Carried, copy: NotebookNode, released: list[Cell]) -> Note
             if gone and not _only_the_exercise_needs(gone, cell):
                 notes = [shown("\n".join(carried.edits[cell.id]), _why(gone))]
                 cell.source = as_released.source
+            elif _runs_their_code(cell, as_released.source):
+                _mark(cell)
         for each in [cell, *notes]:
             run.append(each)
         for added in carried.after[cell.id]:
@@ -62,8 +65,7 @@ class _Run:
         self.added.append(cell)
         if cell.cell_type != "code":
             return self.append(cell)
-        # A name may have kept its spelling and changed its meaning. That must not stop Run All.
-        cell.metadata["tags"] = sorted({*cell.metadata.get("tags", []), "raises-exception"})
+        _mark(cell)
         if self.missing(cell):
             self.waiting.append((cell, note := nbformat.v4.new_markdown_cell()))
             cell = note
@@ -84,6 +86,23 @@ class _Run:
                 cell.id = nbformat.v4.new_raw_cell().id
             taken.add(cell.id)
         return self.cells
+
+
+def _mark(cell: NotebookNode) -> None:
+    """A name may have kept its spelling and changed its meaning. That must not stop Run All."""
+    cell.metadata["tags"] = sorted({*cell.metadata.get("tags", []), "raises-exception", CARRIED})
+
+
+def _runs_their_code(cell: NotebookNode, released: str) -> bool:
+    """Beyond settings, whose mistakes should stop the lesson, and beyond definitions."""
+    if "parameters" in cell.metadata.get("tags", []):
+        return False
+    ours = {ast.dump(node) for node in _body(released)}
+    theirs = [node for node in _body(cell.source) if ast.dump(node) not in ours]
+    return any(
+        not isinstance(node, ast.FunctionDef) and not Statement(ast.unparse(node)).settings
+        for node in theirs
+    )
 
 
 def _why(gone: set[str]) -> str:

@@ -8,12 +8,6 @@ from helpers.storage import PREVIOUS
 from honest_eval.workspace import hints, lab
 from honest_eval.workspace.updating import Outcome, is_a_release, update
 
-CHANGES = {
-    Outcome.ADDED: "added {}",
-    Outcome.REPLACED: "updated {}",
-    Outcome.CARRIED: "updated {} with your work in place",
-    Outcome.CARRIED_IN_PART: "updated {}, where “From your earlier copy” marks work with no place",
-}
 LEFT_ALONE = {
     Outcome.OPEN: "open in a running Jupyter server. Shut that down, and start again to update",
     Outcome.NEWER: "from a newer release than this one. Upgrade the course",
@@ -56,10 +50,20 @@ def main(arguments: list[str] | None = None) -> None:
 
 def summary(folder: Path, outcomes: dict[Outcome, list[str]]) -> list[str]:
     """One line for what changed, and one for each thing that the student must see to."""
-    changes = [text.format(_listed(outcomes[o])) for o, text in CHANGES.items() if o in outcomes]
+    in_part = outcomes.get(Outcome.CARRIED_IN_PART, [])
+    carried = outcomes.get(Outcome.CARRIED, []) + in_part
+    changed = {
+        "added": outcomes.get(Outcome.ADDED, []),
+        "updated": sorted(outcomes.get(Outcome.REPLACED, []) + carried),
+    }
+    changes = [f"{verb} {_listed(names)}" for verb, names in changed.items() if names]
     line = f"Your lessons are in {folder.resolve()}: {'; '.join(changes) or 'nothing changed'}."
-    if outcomes.keys() & {Outcome.CARRIED, Outcome.CARRIED_IN_PART}:
-        line += f" The old files are in {PREVIOUS}."
+    if carried:
+        line += f" Your work is carried over, and the old files are in {PREVIOUS}."
+    if in_part:
+        line += (
+            f" In {_listed(in_part)}, some of it is in notes: search for “From your earlier copy”."
+        )
     lines = [line]
     for outcome, why in LEFT_ALONE.items():
         if outcome in outcomes:

@@ -84,3 +84,41 @@ def test_a_students_model_is_judged_and_quoted_even_if_it_loses():
     leads = [note.lead for note in findings(result)]
     assert leads[:3] == ["A gap for your model", "A gap", "No skill for your model"]
     assert "of your model is 3.00 t/ha" in statements(result)[2].text
+
+
+@pytest.mark.parametrize(
+    "scores, advice",
+    [
+        ({"mae": (2, 1, 1.5)}, "report the honest number"),
+        ({"mae": (2, 1, 1.03)}, "it is not by much"),
+        ({"mae": (2, 1, 1.03), "spread": 0.02}, "could show a larger one"),
+        ({"mae": (1, 1, 2), "n_groups": 3}, "Report the honest number all the same"),
+    ],
+)
+def test_each_verdict_on_a_gap_gives_the_facts_and_its_own_advice(scores, advice):
+    gap, *others = findings(result_of(**scores))
+    assert "under the random split" in gap.text and advice in gap.text
+    assert all(note.lead and note.text for note in others)
+
+
+def test_what_is_slight_does_not_depend_on_the_unit():
+    for unit in (0.001, 1000):
+        for drag, honest, verdict in [(1, 1.05, "No gap"), (1, 1.2, "A gap"), (1.2, 1.5, "A gap")]:
+            result = result_of(mae=(3 * unit, unit, honest * unit), drag=drag)
+            assert findings(result)[0].lead == verdict
+        assert findings(result_of(mae=(3 * unit, unit, 1.25 * unit), drag=1.2))[0].lead != "A gap"
+
+
+def test_a_model_with_no_lead_has_no_gap_from_a_trifle():
+    assert findings(result_of(mae=(0.9, 1, 1.03)))[0].lead == "No gap"
+
+
+def test_the_baselines_own_gap_is_mentioned_only_if_it_has_one():
+    said = [findings(result_of(mae=(2, 1, 1.5), drag=drag))[0].text for drag in (1.01, 1.1)]
+    assert "Even the baseline's" not in said[0]
+    assert "1.50 times as large" in said[1] and "Even the baseline's is 1.10 times" in said[1]
+
+
+def test_equal_prices_are_no_caution_with_balanced_classes():
+    leads = [note.lead for note in findings(result_of(brier=(0.2, 0.1, 0.15), **TWO_CLASSES))]
+    assert "The prices are equal" not in leads

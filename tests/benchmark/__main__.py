@@ -54,18 +54,21 @@ def side_by_side(opened):
     return times["Baseline"]
 
 
+def anew(tab):
+    """Run the first explorer's cell again, so that no frame is remembered."""
+    index = tab.find("explore(")[0]
+    tab.page.mouse.move(0, 0)
+    tab.page.evaluate("i => { panel.content.activeCellIndex = i }", index)
+    tab.command("notebook:run-cell")
+    tab.page.wait_for_timeout(800)
+    area, _, handle = next(hand.sliders(tab, [index]))
+    return area, handle
+
+
 def away_from_home(opened):
     """What drawing ahead cannot foresee, and what it must not get in the way of."""
     jumps, waits = [], []
     with opened(SIGNATURE) as tab:
-        index = tab.find("explore(")[0]
-
-        def anew():
-            tab.page.evaluate("i => { panel.content.activeCellIndex = i }", index)
-            tab.command("notebook:run-cell")
-            tab.page.wait_for_timeout(800)
-            area, _, handle = next(hand.sliders(tab, [index]))
-            return area, handle
 
         def run_code():
             start = time.perf_counter()
@@ -73,15 +76,14 @@ def away_from_home(opened):
             return 1000 * (time.perf_counter() - start)
 
         for _ in range(5):
-            area, handle = anew()
+            area, handle = anew(tab)
             jumps += [hand.jump(area, handle, share) for share in (0.1, 0.9, 0.3, 0.7)]
-            tab.page.mouse.move(0, 0)
-            area, handle = anew()
+            area, handle = anew(tab)
             idle = run_code()
             handle.focus()
             time.sleep(0.15)
             waits.append(run_code() - idle)
-        area, handle = anew()
+        area, handle = anew(tab)
         tab.page.evaluate("stopwatch.delay(100)")
         distant = hand.step_time(area, handle, steps=20)
     header("A far jump (ms)", "A step, 100 ms further away", "Code waits for drawing ahead")
@@ -90,12 +92,18 @@ def away_from_home(opened):
 
 def endurance(opened):
     with opened(SIGNATURE) as tab:
-        area, _, handle = next(hand.sliders(tab))
-        hand.jump(area, handle, 0.85)
+        drags = {"out": [], "back": []}
+        for _ in range(7):
+            area, handle = anew(tab)
+            hand.jump(area, handle, 0.85)
+            for runs, share in zip(drags.values(), (-0.7, 0.7), strict=True):
+                runs.append(hand.drag(area, handle, share))
         header("A 1 s drag", "Pictures", "Last one after (ms)", "Blank frames", "Jump (px)")
-        for name, share in {"out": -0.7, "back": 0.7}.items():
-            seen = hand.drag(area, handle, share)
-            row(name, seen["pictures"], f"{seen['settled']:.0f}", seen["blank"], seen["jump"])
+        for name, runs in drags.items():
+            seen = {key: [run[key] for run in runs] for key in runs[0]}
+            pictures, settled = seen["pictures"], f"{median(seen['settled']):.0f}"
+            counted = f"{median(pictures)} ({min(pictures)} to {max(pictures)})"
+            row(name, counted, settled, sum(seen["blank"]), max(seen["jump"]))
         hand.jump(area, handle, 0.3)
 
         def move(turn):

@@ -44,7 +44,7 @@ def test_settings_exercise_and_added_cells_arrive_and_run(desk, text):
     assert "# my idea" in above_note and "# done" in above_note
     assert text.keys() <= cells.keys() and desk.shown() == []
     assert desk.previous() == [before]
-    assert said.count("\n") == 1 and "00_trial with your work in place" in said
+    assert said.count("\n") == 1 and "updated 00_trial. Your work is carried over" in said
 
 
 def test_a_value_is_carried_and_the_new_comment_and_new_settings_stay(desk):
@@ -91,12 +91,22 @@ def test_edits_to_different_statements_of_one_cell_both_hold(desk):
 def test_what_cannot_be_placed_is_shown_and_the_lesson_runs(desk, edit, changes, kept):
     desk.edit(*edit)
     desk.release(**changes)
-    assert "work with no place" in desk.launch()
+    assert "In 00_trial, some of it is in notes" in desk.launch()
     [shown] = desk.shown()
     assert kept in shown and desk.run()
 
     desk.release(**changes, title="# A third title")
-    assert "work in place" in desk.launch() and desk.shown() == [shown]
+    assert "in notes" not in desk.launch() and desk.shown() == [shown]
+
+
+def test_code_that_may_fail_in_the_new_text_is_marked_and_a_setting_is_not(desk):
+    desk.edit("setup", "SEED = 0", "SEED = 7")
+    desk.edit("rows", "sum(rows)", "sum(rows)\nrows[2]")
+    added = desk.add("end", "rows[2]")
+    desk.release(rows="rows = [SEED]\ntotal = sum(rows)")
+    desk.launch()
+    tags = {id: set(cell.metadata.get("tags", [])) for id, cell in desk.cells().items()}
+    assert {id for id in tags if {"raises-exception", "carried"} <= tags[id]} == {"rows", added}
 
 
 def test_an_added_cell_waits_for_its_names_or_says_which_are_gone(desk):

@@ -1,5 +1,7 @@
 """The player in a real browser: its picture belongs to the controls, or is marked."""
 
+import re
+
 import nbformat
 import pytest
 
@@ -206,6 +208,7 @@ def test_after_shift_enter_the_controls_and_the_picture_are_in_view(lab, expect)
         tab.step_to(index + 1)
         tab.page.wait_for_timeout(2500)
         expect(cell.locator(".he-explorer")).to_be_in_viewport(ratio=0.99, timeout=5000)
+        expect(cell.get_by_role("slider").first).to_have_attribute("aria-label", re.compile("..."))
     tab.close()
 
 

@@ -2,7 +2,7 @@
 
 const STEPS_AHEAD = 12; // each way, on the control in use
 const STEPS_BEFORE_A_DRAG = 50; // while the pointer is on its handle
-const LOOKS_AFTER_A_RUN = 10; // unless the reader moves on
+const LOOKS_WHILE_SETTLING = 10;
 const SILENT =
   "The picture is out of date: Python is busy or has stopped. " +
   "If no cell is running, choose Run ▸ Run All Above Selected Cell, and run this cell again.";
@@ -126,16 +126,16 @@ async function render({model, el, host, signal}) {
   listen(["pointerup", "keyup"], showWhole);
 
   // Shift+Enter scrolls to the next cell, perhaps late, and leaves only a part of this one in view.
-  let looksLeft = model.get("just_run") ? LOOKS_AFTER_A_RUN : 0;
+  let keepInView = model.get("just_run"), looksLeft = LOOKS_WHILE_SETTLING;
   for (const type of ["wheel", "keydown", "pointerdown"]) {
-    document.addEventListener(type, () => (looksLeft = 0), {signal, capture: true, passive: true});
+    document.addEventListener(type, () => (keepInView = false), {signal, capture: true, passive: true});
   }
   const settling = setInterval(() => {
-    if (!row()?.querySelector(".jupyter-widgets")) return;
+    if (!row()?.firstElementChild) return;
+    if (--looksLeft === 0) clearInterval(settling);
     labelSliders(box());
     const {top, bottom} = box().getBoundingClientRect();
-    if (looksLeft-- <= 0) clearInterval(settling);
-    else if (bottom > 0 && top < innerHeight) showWhole();
+    if (keepInView && bottom > 0 && top < innerHeight) showWhole();
     model.set("just_run", false);
     model.save_changes();
   }, 200);

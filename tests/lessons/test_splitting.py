@@ -148,6 +148,16 @@ def lit(game):
     return [c for c, button in enumerate(game.keypad.channels) if button.button_style]
 
 
+def test_the_game_shows_test_scores_and_the_fresh_one_only_when_asked(run_cell):
+    game = run_cell()
+    game.attempt, game.board = lambda channels, test: (0.7, 0.4), Mock()
+    click(game, 3)
+    assert game.view.player.opening["headline"].endswith("channels score 70%\nYour best: 70%")
+    game.keypad.reveal.click()
+    assert game.view.player.opening["headline"].endswith("70%. On fresh plots it delivers 40%")
+    assert [call.args[1] for call in game.board.draw.call_args_list] == [False, True]
+
+
 def test_running_the_cell_again_keeps_the_game_and_frees_its_old_widgets(run_cell, game):
     click(game, 3, 5, 3, 8)
     game.keypad.reveal.click()

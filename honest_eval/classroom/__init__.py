@@ -1,0 +1,1 @@
+"""Homework, marking and the hub."""

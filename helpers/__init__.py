@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from helpers import colours, controls, datasets
+    from helpers import colours, controls, datasets, intervals
+    from helpers.bills import show_bills
     from helpers.explorer import explore
     from helpers.figures import panels, show
     from helpers.simulations.farm import READINGS, SOIL, Farm
@@ -18,12 +19,14 @@ __all__ = [
     "controls",
     "datasets",
     "explore",
+    "intervals",
     "panels",
     "read_table",
     "show",
+    "show_bills",
 ]
 _HOMES = {"explore": "explorer", "panels": "figures", "show": "figures", "read_table": "tables"}
-_HOMES |= dict.fromkeys(["READINGS", "SOIL", "Farm"], "simulations.farm")
+_HOMES |= dict.fromkeys(["READINGS", "SOIL", "Farm"], "simulations.farm") | {"show_bills": "bills"}
 
 
 def __getattr__(name: str) -> Any:

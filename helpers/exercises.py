@@ -17,6 +17,7 @@ from helpers.comparing import Comparison, fault
 from helpers.notes import note
 
 Answer = Callable[..., Any]
+Checker = Callable[[Answer], str | None]  # may return a sentence on what a right attempt did
 
 LEADS = {"untried": "Not tried yet.", "wrong": "Not yet.", "right": "Right."}
 
@@ -57,11 +58,11 @@ class Trial:
             raise Wrong("Your function gave `None`. Does every branch end in `return`?")
         return self.result
 
-    def run(self, checker: Callable[[Answer], None]) -> None:
+    def run(self, checker: Checker) -> str | None:
         """Raise unless the checker is content, with the first fault that it met."""
         token = _trial.set(self)
         try:
-            checker(self)
+            seen = checker(self)
         except (_Untried, _Settled):
             raise
         except Exception as error:
@@ -73,6 +74,7 @@ class Trial:
             _trial.reset(token)
         if message := fault(self.comparisons):
             raise Wrong(message)
+        return seen
 
 
 _trial: ContextVar[Trial] = ContextVar("trial")
@@ -80,7 +82,7 @@ _trial: ContextVar[Trial] = ContextVar("trial")
 
 @dataclass(repr=False)
 class Exercise:
-    checker: Callable[[Answer], None]  # calls the answer on several inputs
+    checker: Checker  # calls the answer on several inputs
     answer: Answer  # the worked solution, shown as source
     hints: list[str]
     takeaway: str  # said when the answer is right
@@ -93,7 +95,7 @@ class Exercise:
             return "wrong", "Pass the function itself to `check`, without brackets after its name."
         trial = Trial(attempt)
         try:
-            trial.run(self.checker)
+            seen = trial.run(self.checker)
         except _Untried:
             advice = "Replace the `...`, `return` your result, and run the cell again."
             return "untried", f"{advice} {self.passes}".strip()
@@ -106,7 +108,7 @@ class Exercise:
                 f"Your function gave `{reprlib.repr(trial.result)}`, and checking that raised "
                 f"{_summary(error)} Read again what the exercise asks you to return."
             )
-        return "right", self.takeaway
+        return "right", f"{seen or ''} {self.takeaway}".strip()
 
     def check(self, attempt: Answer) -> None:
         """Try a function on several inputs and say how it did."""

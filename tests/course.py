@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from helpers import release
+from helpers.bills import priced
 from honest_eval.publishing import refresh
 
 ROOT = release.ROOT
@@ -46,6 +47,11 @@ def definitions(name):
         if tags(cell) & {"setup", "parameters", "claim"}:
             exec(cell.source, namespace)
     return namespace
+
+
+def bills(name, ways, *cutoff_and_cost_ratio):
+    """The closing explorer's six bills, for a result of the lesson's `mistake_and_repair`."""
+    return priced(ways, definitions(name)["bill"], *cutoff_and_cost_ratio)
 
 
 def run(notebook):

@@ -25,7 +25,8 @@ def each(kind):
 
 @pytest.mark.parametrize("lesson, name, exercise", each(Exercise))
 def test_checker_accepts_the_solution_and_names_mistakes(lesson, name, exercise):
-    assert exercise.judge(exercise.answer) == ("right", exercise.takeaway)
+    state, message = exercise.judge(exercise.answer)
+    assert state == "right" and message.endswith(exercise.takeaway), message
     assert exercise.hints
     wrong = course.expectations(lesson).WRONG[name]
     assert len(wrong) >= 2
@@ -34,9 +35,20 @@ def test_checker_accepts_the_solution_and_names_mistakes(lesson, name, exercise)
         assert state == "wrong" and phrase in message, (phrase, state, message)
 
 
-every_exercise = pytest.mark.parametrize(
-    "exercise", [pytest.param(case.values[2], id=case.id) for case in each(Exercise)]
-)
+@pytest.mark.parametrize("lesson", course.FULL_LESSONS)
+def test_your_turn_accepts_other_right_ways(lesson):
+    ways = course.expectations(lesson).RIGHT
+    verdicts = [course.answers(lesson).your_turn.judge(way) for way in ways]
+    assert len(ways) >= 3 and all(state == "right" for state, _ in verdicts), verdicts
+
+
+def exercises(*left_out):
+    cases = [case for case in each(Exercise) if case.values[1] not in left_out]
+    return pytest.mark.parametrize("exercise", [pytest.param(c.values[2], id=c.id) for c in cases])
+
+
+every_exercise = exercises()
+with_one_right_result = exercises("your_turn")
 
 
 def comparisons(exercise):
@@ -55,13 +67,13 @@ def altered(exercise, change):
     return attempt
 
 
-@every_exercise
+@with_one_right_result
 @pytest.mark.parametrize("decimals", [3, 4, 5])
 def test_a_rounded_result_is_right(exercise, decimals):
     assert exercise.judge(altered(exercise, lambda x: np.round(x, decimals)))[0] == "right"
 
 
-@every_exercise
+@with_one_right_result
 def test_a_near_miss_is_wrong_and_is_shown_apart_from_our_result(exercise):
     floats = [c for c in comparisons(exercise) if np.asarray(c.got).dtype.kind == "f"]
     if floats:
@@ -71,7 +83,7 @@ def test_a_near_miss_is_wrong_and_is_shown_apart_from_our_result(exercise):
         assert state == "wrong" and theirs != ours
 
 
-@every_exercise
+@with_one_right_result
 def test_each_named_mistake_is_told_from_the_others_and_from_the_solution(exercise):
     seen = comparisons(exercise)
     for message, decimals in itertools.product({m for c in seen for m in c.mistakes}, (3, 12)):
@@ -98,7 +110,7 @@ def spoil(value):
         value.random_state = 99
 
 
-@every_exercise
+@with_one_right_result
 def test_an_attempt_that_spoils_its_inputs_spoils_nothing_of_ours(exercise):
     def attempt(*args):
         result = exercise.answer(*args)
@@ -109,7 +121,7 @@ def test_an_attempt_that_spoils_its_inputs_spoils_nothing_of_ours(exercise):
     assert exercise.judge(attempt)[0] == "right"
 
 
-@every_exercise
+@with_one_right_result
 def test_no_argument_can_be_ignored(exercise):
     for ignored, name in enumerate(inspect.signature(exercise.answer).parameters):
         if name == "predict":  # one model serves for all of its tables

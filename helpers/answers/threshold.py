@@ -3,13 +3,16 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
+from helpers import datasets
 from helpers.exercises import Answer, Exercise, Wrong, expect
 from helpers.questions import Option, Question
+from helpers.turns import Report, Run, marked, watch
 
 cheapest_policy = Question(
     "Spraying every plot is the wrong decision for about six plots in seven. Where will its bill "
-    "land?",
+    "come, among the four above?",
     [
         Option(
             "Above all four: it makes by far the most errors.",
@@ -33,7 +36,7 @@ cheapest_policy = Question(
         Option(
             "Below all four: the lower the cutoff, the lower the bill.",
             "That has been the trend. But the last plots to be added are almost surely healthy, "
-            "and spraying them buys next to nothing. Run the next cell.",
+            "and spraying them saves almost nothing. Run the next cell.",
             id="d",
         ),
     ],
@@ -47,7 +50,7 @@ two_prices = Question(
     [
         Option(
             "0.5",
-            "Above 0.5 disease is the likelier outcome, which feels decisive. But waiting at "
+            "Above 0.5 disease is the likelier outcome, so it seems natural. But waiting at "
             "0.4 risks 0.4 × 240,000 = 96,000 to save 8,000.",
             id="a",
         ),
@@ -60,8 +63,8 @@ two_prices = Question(
         ),
         Option(
             "About 0.97",
-            "This is the formula with the miss on top, an easy slip. Check the direction: dear "
-            "misses should make you quicker to spray, so the cutoff must fall.",
+            "This is the formula with the miss on top. Check the direction: if a miss is "
+            "expensive, you should spray sooner, so the cutoff must fall.",
             id="c",
         ),
         Option(
@@ -81,7 +84,7 @@ better_sensors = Question(
         Option(
             "It rises towards 0.5, because the model can be trusted more.",
             "The model is better, and shows it by giving probabilities nearer to 0 and 1. But a "
-            "plot at 10% is the same gamble whichever calibrated model said so.",
+            "plot at 10% is the same risk whichever calibrated model said so.",
             id="a",
         ),
         Option(
@@ -108,19 +111,19 @@ which_bill = Question(
         Option(
             "No: the bill will tend to be too low.",
             "The cutoff is a fitted parameter like any other, so those plots have become "
-            "validation data. The fewer cases they hold, the more the bill flatters.",
+            "validation data. The fewer cases they hold, the further off the bill is.",
             right=True,
             id="a",
         ),
         Option(
             "Yes: the model never saw the test set.",
-            "Its coefficients did not. But what gets deployed is the model and the cutoff "
+            "Its coefficients did not. But what the farm will use is the model and the cutoff "
             "together, and the cutoff was fitted to these very plots.",
             id="b",
         ),
         Option(
             "No: the cutoff should have been chosen on the model's training predictions.",
-            "That would keep the test set clean, which is the right instinct. But a flexible "
+            "That would keep the test set clean, which is good. But a flexible "
             "model is overconfident on its own training rows, so the cutoff would be misplaced. "
             "Use validation rows or cross-validation.",
             id="c",
@@ -172,7 +175,7 @@ def _check_search(answer: Answer) -> None:
                 "alarm costs 1.": priced_at(1 + ratio, candidates),
                 "That bills the two error rates, as if the classes were equally common. Bill the "
                 "counts.": priced_at(ratio * (1 - y.mean()) / y.mean(), candidates),
-                "That is the dearest cutoff. Look for the smallest bill.": candidates[
+                "That is the most expensive cutoff. Look for the smallest bill.": candidates[
                     bills.argmax()
                 ],
                 "A plot exactly at the cutoff raises an alarm: use `>=`.": cheapest_cutoff(
@@ -240,4 +243,97 @@ plot_by_plot = Exercise(
     "A plot worth less than the spray is never sprayed, however sure the model is.",
     id="threshold.plot_by_plot",
     passes="`p` and `loss` are numpy arrays of equal length. `spray_price` is a number.",
+)
+
+
+def choose_and_report(X: pd.DataFrame, bad: pd.Series, cost_ratio: float) -> tuple:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import train_test_split
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    X_train, X_test, bad_train, bad_test = train_test_split(X, bad, stratify=bad, random_state=0)
+    model = make_pipeline(StandardScaler(), LogisticRegression(C=0.01)).fit(X_train, bad_train)
+    cutoff = 1 / (1 + cost_ratio)  # from the prices, so no loan helped to choose it
+    refused = model.predict_proba(X_test)[:, 1] >= cutoff
+    errors = (refused & ~bad_test).sum() + cost_ratio * (~refused & bad_test).sum()
+    return cutoff, 1000 * errors / len(bad_test)
+
+
+def _cutoff_and_bill(run: Run) -> tuple[float, float]:
+    if np.shape(run.result) != (2,) or np.asarray(run.result).dtype.kind not in "fi":
+        raise Wrong("Return two numbers: `return cutoff, honest_bill`.")
+    if not 0 <= run.result[0] <= 1:
+        raise Wrong("The cutoff comes first, and is a probability: from 0 to 1.")
+    return run.result[0], run.result[1]
+
+
+def _loans_behind(run: Run, bad: np.ndarray, cost_ratio: float) -> Report:
+    cutoff, returned = _cutoff_and_bill(run)
+
+    def bill(y: np.ndarray, p: np.ndarray) -> float:
+        return 1000 * np.where(p >= cutoff, ~y, cost_ratio * y).mean()
+
+    name = f"bill per 1,000 loans, at your cutoff and at prices of 1:{cost_ratio:g},"
+    report = run.report(returned, bad, bill, name, {"predict", "predict_proba"})
+    model = report.tests[0].estimator
+    last = model[-1] if hasattr(model, "steps") else model
+    if report.tests[0].method == "predict" and not hasattr(last, "best_threshold_"):
+        used = getattr(last, "threshold", 0.5)
+        if not np.isclose(0.5 if used == "auto" else used, cutoff, atol=1e-3):
+            raise Wrong(
+                "That is the bill of `predict`, which does not use the cutoff that you returned. "
+                "Compare `predict_proba` with your cutoff."
+            )
+    return report
+
+
+def _check_turn(answer: Answer) -> str:
+    loans = datasets.german_credit().drop(columns=["status_and_sex", "foreign_worker"])
+    X = pd.get_dummies(loans.drop(columns="risk"))
+    X, bad = marked(X.astype(dict.fromkeys(X.select_dtypes("number"), float))), loans.risk == "bad"
+    run = watch(answer, X, X, bad, 5)
+    report = _loans_behind(run, bad.to_numpy(), 5)
+    report.keep_apart(fewest=100)
+    cutoff, bill = _cutoff_and_bill(run)
+
+    # A cutoff that the scored loans did not choose stays where it is when they are mixed up.
+    order = np.arange(len(X))
+    order[report.rows] = np.random.default_rng(0).permutation(report.rows)
+    nested = any(hasattr(test.estimator, "best_threshold_") for test in report.tests)
+    mixed = X.iloc[order].reset_index(drop=True)
+    if not nested and _cutoff_and_bill(watch(answer, X, mixed, bad, 5))[0] != cutoff:
+        if _cutoff_and_bill(watch(answer, X, X, bad, 5))[0] != cutoff:
+            raise Wrong("Your cutoff changes from run to run. Give your random numbers a seed.")
+        raise Wrong(
+            "The loans behind your bill also helped to choose your cutoff, so the bill is too "
+            "low. Choose on some loans, and report on others."
+        )
+    if _cutoff_and_bill(watch(answer, X, X, bad, 1))[0] <= cutoff:
+        raise Wrong(
+            "When both errors cost the same, your cutoff should be higher than at 1:5, and it is "
+            "not. Does `cost_ratio` reach your choice?"
+        )
+    return (
+        f"At 1:5 you chose a cutoff of {cutoff:.3f}. Its bill is {bill:,.0f}, on "
+        f"{len(set(report.rows)):,} loans that did not fit the model or choose the cutoff. "
+        f"Refusing all of them costs {1000 * (1 - bad[report.rows].mean()):,.0f}."
+    )
+
+
+your_turn = Exercise(
+    _check_turn,
+    choose_and_report,
+    [
+        "Start with `train_test_split(X, bad, stratify=bad, random_state=0)`, from "
+        "`sklearn.model_selection`. Fit on the training part only.",
+        "These columns have very different sizes, so use "
+        "`make_pipeline(StandardScaler(), LogisticRegression())`, or a random forest.",
+        "The formula gives a cutoff without using any loans. Compare `predict_proba` of the test "
+        "part with it, and pass the result to the lesson's `bill`, with `cost_ratio`.",
+    ],
+    "With so few loans, another split can move that bill by a hundred or more.",
+    id="threshold.your_turn",
+    passes="`X` is a DataFrame of numbers. `bad` is a Series of True and False. `cost_ratio` is a "
+    "number.",
 )

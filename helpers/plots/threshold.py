@@ -1,5 +1,7 @@
 """Lesson 10: bills, and where they are smallest."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -8,7 +10,7 @@ from scipy.special import logit
 from helpers import colours
 from helpers.figures import panels
 from helpers.plots import classifier
-from helpers.plots.common import key, log_axis
+from helpers.plots.common import bars, key, log_axis
 
 
 def _stretched(cutoff: np.ndarray | float) -> np.ndarray:
@@ -80,17 +82,12 @@ def two_actions(cost_ratio: float, cutoff: float) -> Figure:
     return figure
 
 
-def valley(cutoffs: np.ndarray, bills: np.ndarray, forgiven: np.ndarray) -> Figure:
-    """The cost curve, with the cutoffs that come close to its minimum shaded."""
-    figure, ax = panels(height=3.4)
-    ax.axvspan(forgiven.min(), forgiven.max(), color=colours.FAINT, label="within 10% of the best")
-    ax.plot(cutoffs, bills, color=colours.MODEL, label="bill on fresh plots")
-    habit = (0.5, float(np.interp(0.5, cutoffs, bills)))
-    ax.plot(*habit, "o", color=colours.RIVAL, markersize=9, label="the default of 0.5")
-    log_axis(ax, "x", [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1])
-    ax.set(xlim=(0.005, 1), ylim=(0, None), xlabel="Cutoff (log scale)")
-    ax.set(ylabel="Bill per 1,000 plots", title="Many cutoffs will do, but 0.5 is not one of them")
-    ax.legend(loc="upper left")
+def three_bills(bills: Mapping[str, float]) -> Figure:
+    """As claimed on validation plots, estimated on test plots, and delivered."""
+    figure, ax = panels(height=2.4)
+    bars(ax, bills, [colours.CLAIMED, colours.HONEST, colours.DELIVERED], "{:.0f}")
+    ax.set(title="A cutoff looks too cheap on the plots that chose it")
+    ax.set(xlabel="Mean bill per 1,000 plots")
     return figure
 
 
@@ -98,13 +95,13 @@ def roc_figure(false_alarm_rate: np.ndarray, recall: np.ndarray) -> tuple[Figure
     figure, ax = panels(height=4.6, width=7.5)
     classifier.roc_backdrop(ax)
     ax.plot(false_alarm_rate, recall, color=colours.MODEL)
-    lines = {"ROC curve": colours.MODEL, "lowest bill": colours.INK, "dearer bills": colours.FAINT}
+    lines = {"ROC curve": colours.MODEL, "lowest bill": colours.INK, "higher bills": colours.FAINT}
     key(ax, {label: f"{colour} -" for label, colour in lines.items()})
     return figure, ax
 
 
 def equal_cost_lines(ax: Axes, false_alarm_rate: float, recall: float, slope: float) -> None:
-    """The line of equal bills through one point of a ROC curve, and dearer ones below it."""
+    """The line of equal bills through one point of a ROC curve, and higher ones below it."""
     x = np.array([0, 1])
     spacing = 0.14 * np.hypot(1, slope)
     for step in range(5):

@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from helpers import release
-from honest_eval.publishing import bold
+from honest_eval.publishing import bold, length
 from honest_eval.publishing.folding import fold, unfold
 from honest_eval.workspace.copies import KEY
 
@@ -40,13 +40,16 @@ def execute(notebook: NotebookNode, folder: Path | str) -> None:
 
 
 def tidy(notebook: NotebookNode) -> None:
-    """Remove what differs from run to run, and fold the outputs that answer a prediction."""
+    """Remove what differs from run to run, state the minutes, and fold what the tags say."""
     notebook.metadata.pop("widgets", None)
     notebook.metadata.pop("jupytext", None)
     notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
+    length.state_minutes(notebook)
     for cell in notebook.cells:
-        for volatile in ("execution", "lines_to_next_cell", "trusted", "collapsed"):
+        for volatile in ("execution", "lines_to_next_cell", "trusted", "collapsed", "jupyter"):
             cell.metadata.pop(volatile, None)
+        if "folded" in cell.metadata.get("tags", []):
+            cell.metadata["jupyter"] = {"source_hidden": True}
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if not _only_wakes(output)]
         for output in cell.get("outputs", []):

@@ -1,5 +1,6 @@
 """Bringing a student's folder up to this release."""
 
+import re
 from collections import defaultdict
 from enum import Enum, auto
 from pathlib import Path
@@ -106,9 +107,14 @@ def _write(path: Path, notebook: NotebookNode) -> None:
     storage.write(path.parent, path.name, text.encode(errors="backslashreplace"))
 
 
+def _with_anchor(heading: re.Match[str]) -> str:
+    """Lessons link to a term in lower case, as GitHub needs. JupyterLab would keep the capitals."""
+    return f'### <span id="{heading[1].lower().replace(" ", "-")}">{heading[1]}</span>'
+
+
 def _pages(folder: Path) -> dict[str, str]:
-    glossary = (release.ROOT / "docs" / GLOSSARY).read_text("utf-8")
-    pages = {GLOSSARY: glossary.replace("](../notebooks/", "](")}
+    glossary = (release.NOTEBOOKS / GLOSSARY).read_text("utf-8")
+    pages = {GLOSSARY: re.sub("(?m)^### (.+)", _with_anchor, glossary)}
     try:
         return pages | {overview.PAGE: overview.page(progress.read(folder))}
     except (ValueError, progress.NewerFormat):  # the next answer deals with it, or says why not

@@ -4,28 +4,53 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from sklearn.metrics import confusion_matrix
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import confusion_matrix, make_scorer
+from sklearn.model_selection import (
+    FixedThresholdClassifier,
+    TunedThresholdClassifierCV,
+    cross_val_predict,
+    train_test_split,
+)
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from helpers import controls
 from tests import course
 
+
+def bills(ways, cutoff=1 / 19, cost_ratio=18):
+    return course.bills("10_threshold", ways, cutoff, cost_ratio)
+
+
+def share(ways, name, of, *settings):
+    found = bills(ways, *settings)
+    return found[name] / found[of]
+
+
 CLAIMS = {
-    "habit_and_formula": {
-        "the derived cutoff at least halves the bill of 0.5": lambda bills: (
-            bills["cutoff from the prices"] <= bills["cutoff 0.5"] / 2
+    "mistake_and_repair": {
+        "the derived cutoff at least halves the bill of 0.5": lambda ways: (
+            share(ways, "repair delivered", "mistake delivered") <= 0.5
         ),
-        "but saves only 30 to 40% against the best policy without a model": lambda bills: (
-            0.6
-            < bills["cutoff from the prices"] / bills[["never spray", "always spray"]].min()
-            < 0.7
+        "but saves only 30 to 40% against always spraying": lambda ways: (
+            0.6 < share(ways, "repair delivered", "always spray") < 0.7
         ),
-        "spraying everything beats the model at 0.5, but not at the derived cutoff": lambda bills: (
-            bills["cutoff from the prices"] < bills["always spray"] < bills["cutoff 0.5"]
+        "always spraying beats the model at 0.5": lambda ways: (
+            share(ways, "always spray", "mistake delivered") < 1
         ),
-        "the derived cutoff comes within 5% of the oracle": lambda bills: (
-            bills["cutoff from the prices"] < 1.05 * bills["oracle"]
+        "the mistake's claim is about right": lambda ways: (
+            0.85 < share(ways, "mistake claimed", "mistake delivered") < 1.15
         ),
-    }
+        "at 1:3, 0.25 beats 0.05": lambda ways: (
+            bills(ways, 0.25, 3)["repair delivered"] < bills(ways, 0.05, 3)["repair delivered"]
+        ),
+    },
+    "left_to_win": {
+        "the derived cutoff comes within 5% of the oracle": lambda found: (
+            found["model"] < 1.05 * found["oracle"]
+        )
+    },
 }
 
 
@@ -41,7 +66,73 @@ def search(alarm=np.greater_equal, swap=False, pick=np.argmin, give_bill=False):
     return attempt
 
 
+def lender():
+    return make_pipeline(StandardScaler(), LogisticRegression(C=0.01))
+
+
+def priced(y, alarm, cost_ratio):
+    return course.definitions("10_threshold")["bill"](y, alarm, cost_ratio)
+
+
+def by_hand(fit="train", choose="validation", report="test", scale_on="train"):
+    """A search in plain numpy, with each job given to any part of the loans."""
+
+    def attempt(X, bad, cost_ratio):
+        X, bad, order = X.to_numpy(float), bad.to_numpy(), np.random.permutation(1000)
+        rows = {"train": order[:500], "validation": order[500:750], "test": order[750:]}
+        scaler = StandardScaler().fit(X[rows.get(scale_on, order)])
+        model = LogisticRegression(C=0.01).fit(scaler.transform(X[rows[fit]]), bad[rows[fit]])
+        p = {k: model.predict_proba(scaler.transform(X[r]))[:, 1] for k, r in rows.items()}
+        cutoff = search()(bad[rows[choose]], p[choose], cost_ratio, np.linspace(0, 1, 101))
+        return cutoff, priced(bad[rows[report]], p[report] >= cutoff, cost_ratio)
+
+    return attempt
+
+
+def held_out(model, cutoff):
+    def attempt(X, bad, cost_ratio):
+        X_train, X_test, y_train, y_test = train_test_split(X, bad)
+        fitted = model(cost_ratio).fit(X_train, y_train)
+        return cutoff(fitted, cost_ratio), priced(y_test, fitted.predict(X_test), cost_ratio)
+
+    return attempt
+
+
+def tuned(cost_ratio):
+    scorer = make_scorer(priced, greater_is_better=False, cost_ratio=cost_ratio)
+    return TunedThresholdClassifierCV(lender(), scoring=scorer, thresholds=20, cv=2)
+
+
+def in_folds(choose):
+    def attempt(X, bad, cost_ratio):
+        p = cross_val_predict(lender(), X, bad, cv=3, method="predict_proba")[:, 1]
+        cutoff = choose(bad, p, cost_ratio, np.linspace(0, 1, 21))
+        return cutoff, round(priced(bad, p >= cutoff, cost_ratio))
+
+    return attempt
+
+
+RIGHT = [
+    by_hand(),
+    held_out(tuned, lambda model, _: model.best_threshold_),
+    held_out(
+        lambda ratio: FixedThresholdClassifier(lender(), threshold=1 / (1 + ratio)),
+        lambda model, _: model.threshold,
+    ),
+    in_folds(lambda y, p, ratio, _: 1 / (1 + ratio)),
+]
+
 WRONG = {
+    "your_turn": {
+        "500 had reached `fit`": by_hand(report="train"),
+        "250 had reached `fit`": by_hand(scale_on="all"),
+        "helped to choose": by_hand(choose="test"),
+        "Choose on some loans": in_folds(search()),
+        "bill of `predict`": held_out(lambda _: lender(), lambda _, ratio: 1 / (1 + ratio)),
+        "reach your choice": held_out(lambda _: lender(), lambda *_: 0.5),
+        "not the bill": lambda *given: (by_hand()(*given)[0], 123.0),
+        "comes first": lambda *given: by_hand()(*given)[::-1],
+    },
     "search": {
         "`1 + cost_ratio`": lambda y, p, ratio, candidates: search()(y, p, 1 + ratio, candidates),
         "error rates": lambda y, p, ratio, candidates: min(
@@ -49,7 +140,7 @@ WRONG = {
         ),
         "candidates [0.05": lambda y, p, ratio, candidates: search()(y, p, ratio, np.unique(p)),
         "prices are swapped": search(swap=True),
-        "dearest": search(pick=np.argmax),
+        "most expensive": search(pick=np.argmax),
         "`>=`": search(alarm=np.greater),
         "reach the bill": lambda y, p, cost_ratio, candidates: search()(y, p, 18, candidates),
         "not its bill": search(give_bill=True),
@@ -66,16 +157,14 @@ WRONG = {
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_counts_and_bill_agree_with_scikit_learn(seed):
+def test_the_cost_curve_agrees_with_scikit_learn(seed):
     lesson, rng = course.definitions("10_threshold"), np.random.default_rng(seed)
     y = (rng.random(50) < [0, 0.3, 1][seed % 3]).astype(int)
     p = rng.integers(0, 10, 50) / 10
-    cutoffs = np.array([0, 0.3, 0.35, 0.9, 1])
-    cells = np.array(lesson["cells_at"](cutoffs, *lesson["sorted_by_class"](y, p)))
-    for cutoff, ours in zip(cutoffs, cells.T, strict=True):
-        tn, fp, fn, tp = confusion_matrix(y, p >= cutoff, labels=[0, 1]).ravel()
-        assert list(ours) == [tn, fp, fn, tp]
-        assert lesson["bill"](y, p >= cutoff, 7) == pytest.approx((fp + 7 * fn) * 20)
+    curve = lesson["cost_curve"](y, p, 7)
+    for k in (0, 60, 70, 180, 200):
+        _, fp, fn, _ = confusion_matrix(y, p >= lesson["cutoffs"][k], labels=[0, 1]).ravel()
+        assert curve[k] == pytest.approx((fp + 7 * fn) * 20)
 
 
 def explorer(*markers):
@@ -167,14 +256,3 @@ def test_the_valley_can_be_seen_wherever_there_is_one(cost_curve, noise):
         assert rim - pixels[:, 1].min() >= 1.8 * saved
         if saved >= 2:
             assert np.ptp(pixels[pixels[:, 1] < rim, 0]) >= 25
-
-
-@pytest.mark.parametrize("share, rival", [(0.02, "no alarms"), (0.4, "all alarms")])
-def test_a_saving_is_quoted_against_the_cheaper_policy_without_a_model(share, rival, capsys):
-    lesson, rng = course.definitions("10_threshold"), np.random.default_rng(0)
-    p = rng.beta(1, 1 / share - 1, 2_000)
-    y = rng.random(2_000) < p
-    lesson["report_saving"](y, p, 18, groups=np.arange(2_000) % 10, folds=5)
-    trivial = min(lesson["bill"](y, np.full(2_000, alarm)) for alarm in (0, 1))
-    saved = 1 - lesson["bill"](y, p >= 1 / 19) / trivial
-    assert f"saved against {rival}: {saved:.0%} (" in capsys.readouterr().out

@@ -11,7 +11,7 @@ def desk(tmp_path, monkeypatch, capsys):
     """A release of our own to rewrite, and a student's folder to update from it."""
     root = tmp_path / "release"
     (root / "notebooks").mkdir(parents=True)
-    shutil.copytree(release.ROOT / "docs", root / "docs")
+    shutil.copy(release.NOTEBOOKS / "glossary.md", root / "notebooks")
     monkeypatch.setattr(release, "ROOT", root)
     monkeypatch.setattr(release, "NOTEBOOKS", root / "notebooks")
     monkeypatch.setattr("helpers.overview.outline", lambda: {"[00](00_trial.ipynb)": []})

@@ -58,7 +58,8 @@ def test_untouched_copies_become_fresh_ones(tmp_path):
     [n if n[:2] == "00" else pytest.param(n, marks=pytest.mark.slow) for n in course.LESSONS[:13]],
 )
 def test_solved_exercises_a_seed_and_an_added_cell_arrive_and_run(name, tmp_path):
-    exercises = course.members(course.answers(name), Exercise).values()
+    exercises = course.members(course.answers(name), Exercise)
+    exercises = [exercise for key, exercise in exercises.items() if key != "your_turn"]
     edits = [
         (
             rf"def {e.answer.__name__}\(.*\n    return \.\.\..*",

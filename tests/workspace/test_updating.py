@@ -87,7 +87,7 @@ def test_a_newer_copy_is_never_downgraded_whatever_the_version(desk, monkeypatch
     desk.launch()
     before = desk.files()
     (release.NOTEBOOKS / NAME).write_bytes(older)
-    (release.ROOT / "docs" / "glossary.md").write_text("older")
+    (release.NOTEBOOKS / "glossary.md").write_text("older")
     monkeypatch.setattr(copies, "this_version", lambda: version)
     assert "from a newer release" in desk.launch() and desk.files() == before
 
@@ -128,7 +128,7 @@ def test_notes_in_the_glossary_stay_until_it_changes_and_are_then_kept(desk):
     page.write_bytes(noted := page.read_bytes() + b"my word")
     desk.launch()
     assert page.read_bytes() == noted
-    (release.ROOT / "docs" / "glossary.md").write_text("new words")
+    (release.NOTEBOOKS / "glossary.md").write_text("new words")
     desk.launch()
     assert page.read_text().endswith("new words") and desk.previous() == [noted]
 
@@ -192,4 +192,4 @@ def test_a_server_that_crashed_holds_nothing_open(desk):
 def test_our_own_pages_are_never_called_the_students(desk):
     for _ in range(2):
         assert "Left alone" not in desk.launch()
-        (release.ROOT / "docs" / "glossary.md").write_text("new words")
+        (release.NOTEBOOKS / "glossary.md").write_text("new words")

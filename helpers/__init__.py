@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from helpers import colours, controls, datasets, intervals
+    from helpers import colours, controls, datasets, intervals, simulations
     from helpers.bills import show_bills
     from helpers.explorer import explore
     from helpers.figures import panels, show
@@ -24,6 +24,7 @@ __all__ = [
     "read_table",
     "show",
     "show_bills",
+    "simulations",
 ]
 _HOMES = {"explore": "explorer", "panels": "figures", "show": "figures", "read_table": "tables"}
 _HOMES |= dict.fromkeys(["READINGS", "SOIL", "Farm"], "simulations.farm") | {"show_bills": "bills"}

@@ -146,7 +146,7 @@ def values(test: Call) -> np.ndarray:
 def _runs_of(tests: list[Call]) -> Iterator[list[Call]]:
     """Each call, latest first. Then each unbroken run of alike calls, as the folds of a model."""
     yield from ([test] for test in reversed(tests))
-    alike = defaultdict(list)
+    alike: dict[tuple[Any, ...], list[Call]] = defaultdict(list)
     for test in tests:
         on_own_rows = test.fit is not None and np.array_equal(test.rows, test.fit.rows)
         kind = (type(test.estimator), test.method, test.inside is None, on_own_rows)

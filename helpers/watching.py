@@ -74,7 +74,8 @@ class Watcher:
         values, rows, columns = _telling(numbers.to_numpy(), np.arange(len(table)))
         names = numbers.columns
         self._sources = [_Source(values, rows, lambda at: set(names[np.unique(columns[at])]))]
-        self._open: list[tuple[FrameType, Call]] = []
+        self._outputs: list[tuple[np.ndarray, list[Call]]] = []  # whole rows, and what made them
+        self._open: list[tuple[FrameType, Call, Any]] = []
         self._fits: dict[int, Call] = {}
 
     @contextmanager
@@ -96,17 +97,18 @@ class Watcher:
             if len(given) == 2 and isinstance(given[0], BaseEstimator):
                 self._begin(frame, *given)
         elif event == "return" and self._open and self._open[-1][0] is frame:
-            self._end(self._open.pop()[1], result)
+            self._end(*self._open.pop()[1:], result)
 
     def _begin(self, frame: FrameType, estimator: Any, X: Any) -> None:
         inside = self._open[-1][1] if self._open else None
         rows, columns, prepared_by = self._recognise(X)
+        prepared_by += self._passed_through(X)
         fit = self._fits.get(id(estimator))
         call = Call(estimator, frame.f_code.co_name, rows, columns, inside, prepared_by, fit)
-        self._open.append((frame, call))
+        self._open.append((frame, call, X))
         self.calls.append(call)
 
-    def _end(self, call: Call, result: Any) -> None:
+    def _end(self, call: Call, X: Any, result: Any) -> None:
         if call.method in FITS:
             self._fits[id(call.estimator)] = call
         if call.method in PREDICTS and result is not None:
@@ -117,6 +119,19 @@ class Watcher:
             fit = self._fits.get(id(call.estimator))
             steps = [*call.prepared_by, *([fit] if fit else [])]
             self._sources.append(_Source(values, rows, lambda _: call.columns, steps))
+            given: Any = _as_numbers(X)
+            if call.inside is None and not np.array_equal(transformed, given):
+                self._outputs.append((_whole(transformed), steps))
+
+    def _passed_through(self, X: Any) -> list[Call]:
+        """Imputing and selecting leave the numbers as they were, so only whole rows show them."""
+        numbers = _as_numbers(X) if self._outputs else None
+        if numbers is None:
+            return []
+        whole = _whole(numbers)
+        return next(
+            (steps for rows, steps in self._outputs[::-1] if np.isin(whole, rows).all()), []
+        )
 
     def _recognise(self, X: Any) -> tuple[np.ndarray, set[str], list[Call]]:
         numbers = _as_numbers(X)
@@ -159,6 +174,11 @@ def _as_numbers(X: Any) -> np.ndarray | None:
     if isinstance(X, pd.DataFrame):
         return X.select_dtypes("float64").to_numpy(float)
     return X if isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype == float else None
+
+
+def _whole(numbers: np.ndarray) -> np.ndarray:
+    """A number for each row that stands for all of its values."""
+    return np.array([hash(row.tobytes()) for row in numbers], dtype=np.int64)
 
 
 def _telling(numbers: np.ndarray, rows: np.ndarray) -> tuple[pd.Index, np.ndarray, np.ndarray]:

@@ -12,7 +12,7 @@ which_to_trust = Question(
     [
         Option(
             "All three: the scores were computed correctly.",
-            "They were, and that is the unsettling part. Correct arithmetic can answer the wrong "
+            "They were, and that is the problem. Correct arithmetic can answer the wrong "
             "question. Run the next cell.",
             id="a",
         ),

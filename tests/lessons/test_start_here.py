@@ -20,3 +20,11 @@ WRONG = {
 def test_the_pages_that_it_names_are_those_in_a_students_copy():
     text = "\n".join(cell.source for cell in course.stored("00_start_here").cells)
     assert set(re.findall(r"`(\S+\.md)`", text)) == {PAGE, GLOSSARY}
+
+
+def test_the_first_bills_show_a_false_claim_and_a_useful_repair():
+    experiment = course.definitions("00_start_here")["mistake_and_repair"]
+    for seed in range(5):
+        bills = course.bills("00_start_here", experiment(seed))
+        assert bills["mistake claimed"] == 0
+        assert bills["repair delivered"] < bills["always spray"] < bills["mistake delivered"]

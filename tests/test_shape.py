@@ -59,7 +59,9 @@ def test_the_core_is_short_and_so_are_the_cells(name):
     assert max(on_show) <= 15 and statistics.mean(on_show) <= 6
 
 
-@pytest.mark.parametrize("name", [n for n in course.FULL_LESSONS if n < "13"])
+@pytest.mark.parametrize(
+    "name", [n.removesuffix(".ipynb") for n in sorted(copies.first_release())][:13]
+)
 def test_the_whole_is_no_longer_than_in_the_first_release(name):
     cells = copies.first_release()[f"{name}.ipynb"]
     was = length.measure([nbformat.from_dict(c._asdict() | {"metadata": {}}) for c in cells])

@@ -14,6 +14,8 @@ from honest_eval.workspace.updating import Outcome, update
 from tests import course
 from tests.assignment.tables import saved, survey
 
+WITH_EXERCISES = [name.removesuffix(".ipynb") for name in sorted(copies.first_release())][:13]
+
 
 @pytest.fixture(autouse=True)
 def no_servers(monkeypatch, tmp_path):
@@ -55,7 +57,7 @@ def test_untouched_copies_become_fresh_ones(tmp_path):
 
 @pytest.mark.parametrize(
     "name",
-    [n if n[:2] == "00" else pytest.param(n, marks=pytest.mark.slow) for n in course.LESSONS[:13]],
+    [n if n[:2] == "00" else pytest.param(n, marks=pytest.mark.slow) for n in WITH_EXERCISES],
 )
 def test_solved_exercises_a_seed_and_an_added_cell_arrive_and_run(name, tmp_path):
     exercises = course.members(course.answers(name), Exercise)

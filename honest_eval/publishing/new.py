@@ -1,0 +1,66 @@
+"""Start a lesson that already runs and passes the tests: `./run new NN_topic`."""
+
+import argparse
+import keyword
+import re
+import sys
+from pathlib import Path
+
+import nbformat
+
+from helpers import release
+from honest_eval.publishing import refresh
+
+TEMPLATE = Path(__file__).with_name("template")
+LONGEST = 24  # letters in a topic, so that the template's lines stay within ruff's limit
+QUESTION = "How many plots does a model need?"
+
+
+def main(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(prog="./run new", description="Start a lesson.")
+    parser.add_argument("name", help="two digits and a topic, such as 20_sample_size")
+    name = parser.parse_args(arguments).name.removesuffix(".ipynb")
+    number, _, topic = name.partition("_")
+    if not re.fullmatch(r"[0-9]{2}(_[a-z]+)+", name) or keyword.iskeyword(topic):
+        sys.exit(f"{name!r} will not do. Give two digits and lower-case words, as 20_sample_size.")
+    if len(topic) > LONGEST:
+        sys.exit(f"Keep the topic to {LONGEST} letters.")
+    files = {
+        "lesson.ipynb": release.NOTEBOOKS / f"{name}.ipynb",
+        "answers.py.txt": release.ROOT / f"helpers/answers/{topic}.py",
+        "plots.py.txt": release.ROOT / f"helpers/plots/{topic}.py",
+        "test.py.txt": release.ROOT / f"tests/lessons/test_{topic}.py",
+    }
+    taken = [*release.NOTEBOOKS.glob(f"{number}_*"), *filter(Path.exists, files.values())]
+    if taken:
+        sys.exit(f"{taken[0].relative_to(release.ROOT)} exists. Choose another number or topic.")
+
+    title = topic.replace("_", " ").capitalize()
+    for source, path in files.items():
+        text = (TEMPLATE / source).read_text("utf-8").replace("NN", number)
+        path.write_text(text.replace("new_topic", topic).replace("New title", title), "utf-8")
+        print("Wrote", path.relative_to(release.ROOT))
+    _add_to_maps(number, f"[{number} {title}]({{}}{name}.ipynb)")
+    refresh.main([release.notebooks()[0].stem, name])
+    print("It has a row in README.md and in lesson 00's map: reword those too.")
+
+
+def _add_to_maps(number: str, link: str) -> None:
+    readme, welcome = release.ROOT / "README.md", release.notebooks()[0]
+    row = f"| {link.format('notebooks/')} | more rows help most when you have few |"
+    readme.write_text(_with_row(readme.read_text("utf-8"), number, row), "utf-8")
+    notebook = refresh.read(welcome)
+    [cell] = [cell for cell in notebook.cells if cell.source.startswith("## The map")]
+    cell.source = _with_row(cell.source, number, f"| | {link.format('')} | {QUESTION} |")
+    nbformat.write(notebook, welcome)
+
+
+def _with_row(text: str, number: str, row: str) -> str:
+    """Below the row of the lesson before it."""
+    rows = re.finditer(r"^\|.*?\[(\d\d) .*$", text, re.MULTILINE)
+    end = [found.end() for found in rows if found[1] < number][-1]
+    return f"{text[:end]}\n{row}{text[end:]}"
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

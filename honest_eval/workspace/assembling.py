@@ -20,6 +20,7 @@ def assemble(carried: Carried, copy: NotebookNode, released: list[Cell]) -> Note
     for cell, as_released in zip(carried.notebook.cells, released, strict=True):
         notes = []
         if cell.cell_type == "code" and cell.id in carried.edits:
+            cell.metadata.pop("jupyter", None)  # a student's own lines are never folded away
             gone = run.missing(cell)
             if gone and not _only_the_exercise_needs(gone, cell):
                 notes = [shown("\n".join(carried.edits[cell.id]), _why(gone))]

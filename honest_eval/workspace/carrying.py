@@ -11,7 +11,8 @@ from honest_eval.workspace import copies, statements
 from honest_eval.workspace.copies import Cell
 from honest_eval.workspace.statements import Statement
 
-LEAD = "> **From your earlier copy of this lesson.**"
+EARLIER = "From your earlier copy"
+LEAD = f"> **{EARLIER} of this lesson.**"
 
 
 @dataclass

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from helpers.storage import PREVIOUS
 from honest_eval.workspace import hints, lab
+from honest_eval.workspace.carrying import EARLIER
 from honest_eval.workspace.updating import Outcome, is_a_release, update
 
 LEFT_ALONE = {
@@ -61,9 +62,7 @@ def summary(folder: Path, outcomes: dict[Outcome, list[str]]) -> list[str]:
     if carried:
         line += f" Your work is carried over, and the old files are in {PREVIOUS}."
     if in_part:
-        line += (
-            f" In {_listed(in_part)}, some of it is in notes: search for “From your earlier copy”."
-        )
+        line += f" In {_listed(in_part)}, some of it is in notes: search for “{EARLIER}”."
     lines = [line]
     for outcome, why in LEFT_ALONE.items():
         if outcome in outcomes:

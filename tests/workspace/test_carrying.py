@@ -158,3 +158,14 @@ def test_no_line_that_a_student_typed_is_ever_lost(desk, seed):
     assert "Left alone" not in desk.launch()
     now = "\n".join(cell.source for cell in desk.cells().values())
     assert [mark for mark in marks if mark not in now] == []
+
+
+def test_a_cell_that_holds_a_students_edit_is_not_folded(desk):
+    plumbing = {"folded-1": "a = 1", "folded-2": "b = 1"}
+    desk.release(LESSON | plumbing)
+    desk.launch()
+    desk.edit("folded-1", "a = 1", "a = 2")
+    desk.release(LESSON | plumbing, prose="## New prose")
+    desk.launch()
+    hidden = ["jupyter" in desk.cells()[id].metadata for id in plumbing]
+    assert hidden == [False, True] and desk.run()["a"] == 2

@@ -27,4 +27,4 @@ dependencies:
   - hypothesis>=6.100
   - pip
   - pip:
-      - --editable .  # the course, jupyterlab-deck, and the table readers that conda-forge lacks or lags on
+      - --editable .  # the course, and the table readers that conda-forge lacks or lags on

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -39,12 +40,27 @@ class Frames:
 
     @drawing()
     def at(self, values: Mapping[str, Any]) -> Frame:
+        return Frame(self._paint(values, headed=True), png(self.figure))
+
+    @drawing()
+    def pixels(self, values: Mapping[str, Any]) -> tuple[str, np.ndarray]:
+        """The headline, and the RGBA picture without it, for a page that sets it as text."""
+        canvas: Any = self.figure.canvas
+        return self._paint(values, headed=False), np.array(canvas.buffer_rgba())
+
+    @drawing()
+    def backdrop(self) -> np.ndarray:
+        canvas: Any = self.figure.canvas
+        canvas.restore_region(self._backdrop)
+        return np.array(canvas.buffer_rgba())
+
+    def _paint(self, values: Mapping[str, Any], headed: bool) -> str:
         canvas: Any = self.figure.canvas
         try:
             headline = self.draw(**values)
             if self._limits_and_titles() != self._limits:
                 raise ValueError("Set limits and titles before explore(): they are the backdrop.")
-            headline = self.figure.text(0.008, 0.985, headline, **HEADLINE).get_text()
+            text = self.figure.text(0.008, 0.985, headline, visible=headed, **HEADLINE)
             canvas.restore_region(self._backdrop)
             for artist in sorted(self.moving(), key=Artist.get_zorder):
                 self.figure.draw_artist(artist)
@@ -53,7 +69,7 @@ class Frames:
                 artist.remove()
             for ax in self.figure.axes:
                 ax.containers.clear()
-        return Frame(headline, png(self.figure))
+        return text.get_text()
 
     def moving(self) -> list[Artist]:
         return [artist for artist in self._artists() if artist not in self._fixed]

@@ -42,17 +42,17 @@ class Question:
             button.on_click(partial(self._respond, feedback, option))
             buttons.append(button)
             if (option.id or letter) == earlier:
-                feedback.value = _verdict(letter, option)
+                feedback.value = verdict(letter, option)
         show_controls(widgets.VBox([widgets.HBox(buttons), feedback]))
 
     def _respond(self, feedback: widgets.HTML, option: Option, button: widgets.Button) -> None:
         letter = button.description
-        feedback.value = _verdict(letter, option)
+        feedback.value = verdict(letter, option)
         answer = option.id or letter
         if trouble := progress.record("questions", self.id, answer=answer, right=option.right):
-            feedback.value = _verdict(letter, option, trouble)
+            feedback.value = verdict(letter, option, trouble)
 
 
-def _verdict(letter: str, option: Option, trouble: str = "") -> str:
-    state, verdict = ("right", "Right.") if option.right else ("wrong", "Not quite.")
-    return note(state, f"{letter}: {verdict}", option.feedback + trouble)
+def verdict(letter: str, option: Option, trouble: str = "") -> str:
+    state, lead = ("right", "Right.") if option.right else ("wrong", "Not quite.")
+    return note(state, f"{letter}: {lead}", option.feedback + trouble)

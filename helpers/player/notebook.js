@@ -76,7 +76,7 @@ async function render({model, el, host, signal}) {
         model.send({key, position, ahead});
       } catch {} // the kernel is gone, which the player will say
     });
-  const player = new Player(el, about, {load, ahead, silent: SILENT});
+  const player = new Player(el, about, {load, ahead, waiting: "Drawing…", silent: SILENT});
 
   model.on("msg:custom", reply => {
     replies.get(reply.key)?.(reply.declined ? null : asFrame(reply));

@@ -2,7 +2,9 @@
 // It draws nothing, and does not know where frames come from:
 //   source.load(position, ahead)  resolves to {url, headline}, to {error}, or to null for "not now"
 //   source.ahead()                lists the positions worth having, most likely first
-//   source.silent                 is what to say when no frame comes
+//   source.waiting, .silent       are what to say while a frame is on its way, and when none comes
+//   source.shown(frame)           is told of each frame that is shown, if the source has it
+// The notebook and the web edition each put this file in front of their own.
 
 const MOST_FRAMES = 150;
 const PATIENCE_MS = 4000;
@@ -12,7 +14,7 @@ function add(parent, tag, properties) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
-export class Player {
+class Player {
   constructor(element, {alt, width, height}, source) {
     Object.assign(this, {alt, source, frames: new Map(), pending: new Map()});
     this.moves = this.shownMove = 0; // so that a late frame never replaces a newer one
@@ -59,6 +61,7 @@ export class Player {
     if (frame.url) {
       Object.assign(this, {shownKey: key, shownMove: move});
       Object.assign(this.image, {src: frame.url, alt: `${this.alt} ${frame.headline}`});
+      this.source.shown?.(frame);
     }
     if (key !== this.key) return; // on the way in a drag, and still marked as waiting
     if (frame.error) return this.setState("failed", `The picture is out of date. ${frame.error}`);
@@ -67,7 +70,7 @@ export class Player {
 
   wait() {
     if (["waiting", "silent"].includes(this.stage.dataset.state)) return;
-    this.setState("waiting", "Drawing…", null);
+    this.setState("waiting", this.source.waiting, null);
     const check = () => {
       const quiet = performance.now() - (this.heard ?? 0);
       if (quiet < PATIENCE_MS) this.patience = setTimeout(check, PATIENCE_MS - quiet);

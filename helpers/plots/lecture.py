@@ -15,7 +15,7 @@ from helpers.plots.common import key
 
 
 def say(markdown: str) -> None:
-    """Words for a slide. The deck spends a key press on every cell, so a slide is one cell."""
+    """Words for a slide, so that they can quote what its cell has computed."""
     display({"text/markdown": markdown, "text/plain": markdown}, raw=True)
 
 
@@ -23,10 +23,10 @@ def bars(values: Mapping[str, float], palette: Sequence[str], text: str = "{:.2f
     """A few bars from zero, as HTML, which takes the slide's type size and weighs nothing."""
     longest, rows, lines = max(values.values()), [], []
     for (name, value), colour in zip(values.items(), palette, strict=True):
-        length = f"width: {16 * value / longest:.2f}em; height: 1.8em; background-color: {colour}"
+        length = f"width: {13 * value / longest:.2f}em; height: 1.8em; background-color: {colour}"
         rows.append(
             '<div style="display: flex; align-items: center; margin: 0.8em 0">'
-            f'<div style="width: 14em">{html.escape(name)}</div>'
+            f'<div style="width: 11em">{html.escape(name)}</div>'
             f'<div style="{length}; margin-right: 0.5em"></div><b>{text.format(value)}</b></div>'
         )
         lines.append(f"{name}: {text.format(value)}")

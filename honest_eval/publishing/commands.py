@@ -1,7 +1,50 @@
 """This package's subcommands of `honest-teach`."""
 
 import argparse
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+SITE_NEEDS = ("sphinx", "myst_nb", "furo", "sphinx_copybutton", "sphinx_revealjs", "tqdm")
+NO_EXTRA = """\
+Building the site needs the course's `teach` extra, which is not installed. Either:
+  in a clone, use      ./run site
+  or install it with   pip install "PATH[teach]"
+where PATH is the course's folder or wheel."""
 
 
 def declare(subcommands: argparse._SubParsersAction) -> None:
     """Add a parser for each, with `run` set to the function that takes its options."""
+    about = "build the web edition and the slides"
+    site = subcommands.add_parser("site", help=about, description=f"{about.capitalize()}.")
+    site.add_argument(
+        "folder",
+        nargs="?",
+        default="site",
+        type=Path,
+        metavar="FOLDER",
+        help="new, empty, or built before (default: site)",
+    )
+    site.add_argument(
+        "--only",
+        nargs="+",
+        default=[],
+        metavar="NOTEBOOK",
+        help="such as 00 10 lecture; other notebooks stay as they were last built",
+    )
+    site.add_argument("--repository", metavar="URL", help="where readers can get the notebooks")
+    site.set_defaults(run=_site)
+
+
+def _site(options: argparse.Namespace) -> None:
+    if not all(map(find_spec, SITE_NEEDS)):
+        sys.exit(NO_EXTRA)
+    from honest_eval.publishing.site.build import build
+    from honest_eval.publishing.site.folder import Refusal
+
+    try:
+        build(options.folder, options.only, options.repository)
+    except (Refusal, OSError) as reason:
+        sys.exit(str(reason))
+    except KeyboardInterrupt:
+        sys.exit("Stopped. The same command goes on from here.")

@@ -1,0 +1,26 @@
+"""What the site adds to Sphinx: formulas as MathML."""
+
+from typing import Any
+
+from docutils import nodes
+from docutils.utils.math import MathError
+from sphinx.application import Sphinx
+from sphinx.util import logging
+
+from honest_eval.publishing.site.markup import formula
+
+
+def _visit_formula(translator: Any, node: nodes.Element) -> None:
+    block = isinstance(node, nodes.math_block)
+    try:
+        shown = formula(node.astext(), block)
+    except MathError as error:
+        logging.getLogger(__name__).warning("%s", error, location=node)
+        shown = f"<code>{translator.encode(node.astext())}</code>"
+    translator.body.append(f'<div class="he-formula">{shown}</div>' if block else shown)
+    raise nodes.SkipNode
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_html_math_renderer("mathml", (_visit_formula, None), (_visit_formula, None))
+    return {"parallel_read_safe": True}

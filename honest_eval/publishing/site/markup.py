@@ -1,0 +1,80 @@
+"""Markdown, formulas and a cell's outputs as HTML, alike on a page and on a slide."""
+
+import re
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Any
+
+import jinja2
+from docutils.utils.math.latex2mathml import tex2mathml
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbformat import NotebookNode
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from helpers.questions import Option, verdict
+from honest_eval.publishing.site.kernel import PART
+
+HERE = Path(__file__).parent
+TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+
+def formula(tex: str, block: bool) -> str:
+    """MathML, which a browser sets with no script and no download."""
+    return re.sub(r">\s*\n\s*<", "><", tex2mathml(tex, as_block=block))
+
+
+_markdown = MarkdownIt("commonmark").enable("table")
+_markdown.use(dollarmath_plugin, renderer=lambda tex, how: formula(tex, how["display_mode"]))
+
+
+def markdown(text: str) -> Markup:
+    return Markup(_markdown.render(text))
+
+
+def _feedback(option: dict[str, Any], letter: str) -> Markup:
+    return Markup(verdict(letter, Option(**option)))
+
+
+templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(HERE / "templates"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.globals["letters"] = ascii_uppercase
+templates.filters.update(
+    markdown=markdown,
+    inline=lambda text: Markup(_markdown.renderInline(text)),
+    python=lambda code: Markup(highlight(code, PythonLexer(), HtmlFormatter())),
+    feedback=_feedback,
+)
+
+
+def render(template: str, **values: Any) -> Markup:
+    return Markup(templates.get_template(template).render(**values))
+
+
+def part(about: dict[str, Any], pictures: str, **options: Any) -> Markup:
+    """`pictures` is the way from the page to the notebook's folder of them."""
+    path = f"{pictures}/{about.get('file')}"
+    return render(f"parts/{about['kind']}.html", **about, path=path, **options)
+
+
+def outputs(cell: NotebookNode, pictures: str, **options: Any) -> Markup:
+    def one(output: NotebookNode) -> Markup:
+        data = output.get("data", {})
+        if PART in data:
+            return part(data[PART], pictures, **options)
+        if "text/markdown" in data:
+            return markdown(data["text/markdown"])
+        if "text/html" in data:
+            return Markup('<div class="he-html">{}</div>').format(Markup(data["text/html"]))
+        text = TERMINAL_COLOUR.sub("", output.get("text") or data.get("text/plain", ""))
+        return Markup('<pre class="he-printed">{}</pre>').format(text.rstrip())
+
+    return Markup("\n").join(map(one, cell.outputs))

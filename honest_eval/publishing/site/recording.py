@@ -1,0 +1,148 @@
+"""Running a notebook for the site, or taking the record of an earlier run that still holds."""
+
+import base64
+import io
+import itertools
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_output
+from PIL import Image
+from traitlets.config import Config
+
+from helpers.figures import DPI, PAGE_DPI
+from honest_eval.publishing import refresh
+from honest_eval.publishing.site import films, fingerprints, kernel
+from honest_eval.publishing.site.folder import PICTURES, WORK, Refusal, write
+from honest_eval.publishing.site.kernel import PART
+
+KERNEL = f"__import__('importlib').import_module({kernel.__name__!r})"
+HEADING = re.compile(r"^#{1,3} .*", re.MULTILINE)
+
+
+def earlier(site: Path, path: Path) -> NotebookNode | None:
+    kept = site / WORK / "records" / path.name
+    return refresh.read(kept) if kept.exists() else None
+
+
+def is_current(site: Path, path: Path) -> bool:
+    run = earlier(site, path)
+    return (
+        run is not None
+        and run.metadata.fingerprint == _fingerprint(refresh.read(path), run.metadata.modules)
+        and all((site / PICTURES / path.stem / part["file"]).exists() for part in pictures(run))
+    )
+
+
+def record(site: Path, path: Path, cell_done: Callable[[], object]) -> None:
+    """Run the notebook, draw its frames, and keep it with its pictures taken out to files."""
+    notebook, folder = refresh.read(path), site / PICTURES / path.stem
+    last = new_code_cell(f"{KERNEL}.finish()")
+    script = nbformat.v4.new_notebook()
+    script.cells = [*_introduced(notebook.cells, folder), last]
+    own = {cell.id for cell in notebook.cells}
+    with TemporaryDirectory() as scratch:  # whatever a lesson writes is not kept
+        client = NotebookClient(
+            script,
+            kernel_name="python3",
+            timeout=3600,
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+            resources={"metadata": {"path": scratch}},
+            config=Config({"KernelManager": {"transport_encryption": "auto"}}),
+            on_cell_executed=lambda cell, **_: cell.id in own and cell_done(),
+        )
+        try:
+            client.execute(env=os.environ | {"OMP_NUM_THREADS": "1"})  # the cores are taken
+        except CellExecutionError as error:
+            raise Refusal(f"{path.name} stopped with an error.\n{error}") from error
+
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = list(_for_the_web(cell.outputs, folder))
+    modules = last.outputs[0].data[PART]["names"]
+    notebook.metadata.update(modules=modules, fingerprint=_fingerprint(notebook, modules))
+    write(site / WORK / "records" / path.name, nbformat.writes(notebook))
+    used = {part["file"] for part in pictures(notebook)}
+    for old in (old for old in folder.glob("*") if old.name not in used):
+        shutil.rmtree(old) if old.is_dir() else old.unlink()
+
+
+def parts(cells: Iterable[NotebookNode]) -> list[dict[str, Any]]:
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    return [output.data[PART] for output in outputs if PART in output.get("data", {})]
+
+
+def pictures(notebook: NotebookNode) -> list[dict[str, Any]]:
+    return [part for part in parts(notebook.cells) if "file" in part]
+
+
+def tags(cell: NotebookNode) -> list[str]:
+    return cell.metadata.get("tags", [])
+
+
+def text_around(cells: list[NotebookNode], k: int) -> str:
+    """The nearest prose on each side of cell `k`, as far as a heading. For a slide, its notes."""
+
+    def nearest(side: Iterable[NotebookNode]) -> list[str]:
+        onward = itertools.dropwhile(lambda cell: cell.cell_type != "markdown", side)
+        return [c.source for c in itertools.takewhile(lambda c: c.cell_type == "markdown", onward)]
+
+    before = "\n\n".join(reversed(nearest(reversed(cells[:k]))))
+    after = "\n\n".join(nearest(cells[k + 1 :]))
+    if "slideshow" in cells[k].metadata:
+        return next(iter(nearest(cells[k + 1 :])), "")
+    sections_after = [section for section in HEADING.split(after) if section.strip()]
+    return "\n\n".join([HEADING.split(before)[-1], *sections_after[:1]])
+
+
+def _introduced(cells: list[NotebookNode], folder: Path) -> Iterator[NotebookNode]:
+    """Each code cell, after one that tells the kernel about it."""
+    code = ""
+    for k, cell in enumerate(cells):
+        if cell.cell_type == "code":
+            code = fingerprints.of(code, cell.source)
+            printed = dict(re.findall(r"^print:(\w+)=(.+)", "\n".join(tags(cell)), re.MULTILINE))
+            text = text_around(cells, k)
+            about = {"pictures": str(folder), "code": code, "text": text, "printed": printed}
+            yield new_code_cell(f"{KERNEL}.enter(**{about!r})")
+            yield cell
+
+
+def _for_the_web(outputs: list[NotebookNode], folder: Path) -> Iterator[NotebookNode]:
+    for k, output in enumerate(outputs):
+        data, metadata = output.get("data", {}), output.get("metadata", {})
+        filmed = any(PART in later.get("data", {}) for later in outputs[k + 1 : k + 2])
+        if refresh.WIDGET in data or ("still" in metadata and (filmed or "image/png" not in data)):
+            continue
+        if "image/png" not in data:
+            yield output
+            continue
+        image = Image.open(io.BytesIO(base64.b64decode(data["image/png"])))
+        name = f"{fingerprints.of(data['image/png'])}.webp"
+        if not (folder / name).exists():
+            write(folder / name, films.webp(image))
+        about = {
+            "kind": "game" if "still" in metadata else "figure",
+            "file": name,
+            "alt": data.get("text/plain", ""),
+            "width": image.width * PAGE_DPI / DPI,
+            "height": image.height * PAGE_DPI / DPI,
+        }
+        yield new_output("display_data", {PART: about})
+
+
+def _fingerprint(notebook: NotebookNode, modules: list[str]) -> str:
+    cells = [(cell.cell_type, cell.source, cell.metadata) for cell in notebook.cells]
+    this_file = Path(__file__).read_text("utf-8")
+    return fingerprints.of(cells, fingerprints.of_surroundings(modules), this_file)

@@ -1,0 +1,86 @@
+"""Having Sphinx make the web edition."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from honest_eval.publishing.site import assets, extension
+from honest_eval.publishing.site.folder import WORK, Refusal, write
+
+FONTS = '"Source Sans Pro", system-ui, sans-serif'
+SETTINGS = {
+    "project": "Honest Evaluation",
+    "language": "en",
+    "extensions": ["myst_nb", "sphinx_copybutton", extension.__name__],
+    "nb_execution_mode": "off",
+    "myst_enable_extensions": ["dollarmath"],
+    "myst_heading_anchors": 4,
+    "myst_dmath_double_inline": True,
+    "suppress_warnings": ["myst.header"],
+    "highlight_language": "text",
+    "pygments_style": "a11y-high-contrast-light",
+    "pygments_dark_style": "a11y-dark",
+    "html_theme": "furo",
+    "html_title": "Honest Evaluation",
+    "html_math_renderer": "mathml",
+    "html_favicon": "mark.svg",
+    "html_logo": "mark.svg",
+    "html_css_files": ["parts.css", "pages.css"],
+    "html_js_files": [("parts.js", {"defer": "defer"}), ("pages.js", {"defer": "defer"})],
+    "html_copy_source": False,
+    "html_use_index": False,
+    "html_show_copyright": False,
+    "html_show_search_summary": False,  # it needs a server, and would quote folded answers
+    "html_theme_options": {
+        "top_of_page_buttons": [],
+        "light_css_variables": {
+            "font-stack": FONTS,
+            "font-stack--headings": FONTS,
+            "color-foreground-primary": "#1f1f1f",
+            "color-foreground-muted": "#5a5f5c",
+            "color-background-secondary": "#f7f5ef",
+            "color-background-hover": "#ece9df",
+            "color-background-border": "#e4e0d5",
+            "color-brand-primary": "#00664a",
+            "color-brand-content": "#005f96",
+            "color-brand-visited": "#005f96",
+            "he-accent": "#00704f",
+            "he-on-accent": "#ffffff",
+            "he-code": "#f8f8f6",
+        },
+        "dark_css_variables": {
+            "color-foreground-primary": "#e3e6e4",
+            "color-foreground-secondary": "#b4bab7",
+            "color-foreground-muted": "#a3aaa6",
+            "color-background-primary": "#141817",
+            "color-background-secondary": "#1c2220",
+            "color-background-hover": "#262e2b",
+            "color-background-border": "#303936",
+            "color-brand-primary": "#5fd4ab",
+            "color-brand-content": "#7cc7f0",
+            "color-brand-visited": "#7cc7f0",
+            "he-accent": "#5fd4ab",
+            "he-on-accent": "#10201a",
+            "he-code": "#1a1f1e",
+        },
+    },
+}
+
+
+def make(site: Path, sources: dict[str, str | bytes]) -> None:
+    folder, static = site / WORK / "sources", assets.files()
+    for name, asset in static.items():
+        write(site / "_static" / name, asset)
+    settings = "".join(f"{name} = {value!r}\n" for name, value in SETTINGS.items())
+    sources = sources | {"conf.py": settings, "mark.svg": static["mark.svg"]}
+    for old in folder.glob("*.*"):
+        if old.name not in sources:
+            old.unlink()
+            (site / old.name).with_suffix(".html").unlink(missing_ok=True)
+    for name, content in sources.items():
+        write(folder / name, content)
+    trees = site / WORK / "sphinx" / "trees"
+    command = [sys.executable, "-m", "sphinx", "-q", "-d", trees, folder, site]
+    if subprocess.run([str(word) for word in command]).returncode:
+        raise Refusal("Sphinx could not build the pages. Its reason is above.")
+    write(site / ".nojekyll", "")  # or GitHub leaves out _static

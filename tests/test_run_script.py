@@ -43,6 +43,8 @@ def test_installs_once_and_passes_arguments_on(run):
     assert status == 0 and "-m pip" not in calls
     assert "honest_eval.workspace my-lessons -- --port=9000" in calls
     assert "publishing.edit --port=9000" in run("edit", "--port=9000")[1]
+    _, calls, _ = run("site", "public", "--only", "10")
+    assert ".[teach]" in calls and calls.endswith("teach site public --only 10\n")
     _, calls, _ = run("test", "--all", "-k", "drift")
     assert ".[dev]" in calls and calls.endswith("--all -k drift\n")
 

@@ -28,7 +28,7 @@ def slides():
 
 def test_the_notes_keep_a_clock_that_ends_at_ninety_minutes():
     clock = 0
-    for _, notes in slides()[1:-1]:
+    for _, notes in slides()[:-1]:
         timing = re.search(r"· (?:(\d) min|a few seconds) · until (\d):(\d\d)", notes)
         minutes, hour, minute = map(int, timing.groups("0"))
         clock += minutes
@@ -54,6 +54,22 @@ def test_the_notes_name_the_right_answer_to_each_of_the_four_questions():
         (notes,) = [notes for cell, notes in slides() if f"quiz.{name}.ask()" in cell.source]
         right = "ABCD"[[option.right for option in question.options].index(True)]
         assert re.findall(r" ([A-D])\.", notes) == [right]
+
+
+def test_the_assignment_slide_has_the_rubric_and_the_files_of_the_manual():
+    manual = (course.ROOT / "docs/teaching.md").read_text("utf-8")
+    (slide,) = [cell.source for cell, _ in slides() if "Your assignment" in cell.source]
+    rubric = re.findall(r"^\| (.+?) \(`ANSWER_.*?\) \| (\d+) \|", manual, re.MULTILINE)
+    assert rubric and re.findall(r"^\| (.+?) \|.*\| (\d+) \|$", slide, re.MULTILINE) == rubric
+    handed_in = re.search(r"Students hand in (`.+?` and `.+?`)", manual)[1]
+    assert handed_in in slide
+
+
+def test_each_explorer_names_its_position_for_print():
+    for cell, _ in slides():
+        assert any(tag.startswith("print:") for tag in course.tags(cell)) == (
+            "explore(" in cell.source
+        )
 
 
 def test_the_opening_figure_has_the_numbers_of_lesson_03():

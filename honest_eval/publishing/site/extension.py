@@ -1,4 +1,4 @@
-"""What the site adds to Sphinx: formulas as MathML."""
+"""What the site adds to Sphinx."""
 
 from typing import Any
 
@@ -21,6 +21,13 @@ def _visit_formula(translator: Any, node: nodes.Element) -> None:
     raise nodes.SkipNode
 
 
+def _level_captions(_app: Sphinx, _page: str, _template: str, context: dict, _tree: Any) -> None:
+    """A screen reader needs a heading's level, which the sidebar's captions lack."""
+    key, heading = "furo_navigation_tree", 'role="heading"'
+    context[key] = context[key].replace(heading, f'{heading} aria-level="2"')
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_html_math_renderer("mathml", (_visit_formula, None), (_visit_formula, None))
+    app.connect("html-page-context", _level_captions, priority=900)  # after the theme
     return {"parallel_read_safe": True}

@@ -73,7 +73,8 @@ def shoot(
     """
     if (folder / ABOUT).exists():
         return json.loads((folder / ABOUT).read_bytes())
-    camera, headlines = Camera(explorer), []
+    camera = Camera(explorer)
+    headlines: list[str] = []
     write(folder / "backdrop.webp", webp(Image.fromarray(camera.backdrop)))
     write(folder / "default.webp", camera.whole(_defaults(axes))[1])
     for stops in itertools.product(*(axis.stops for axis in reversed(axes.values()))):

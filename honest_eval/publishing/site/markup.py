@@ -24,7 +24,12 @@ TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 def formula(tex: str, block: bool) -> str:
     """MathML, which a browser sets with no script and no download."""
-    return re.sub(r">\s*\n\s*<", "><", tex2mathml(tex, as_block=block))
+    tex = re.sub(r"\\dots\b", r"\\ldots", tex)  # the one common name that docutils lacks
+    mathml = re.sub(r">\s*\n\s*<", "><", tex2mathml(tex, as_block=block))
+    # A browser leaves no space around a sign that stands between two <mtext>.
+    return re.sub(
+        r"<mtext>(.*?)</mtext>", r'<mi mathvariant="normal" class="he-words">\1</mi>', mathml
+    )
 
 
 _markdown = MarkdownIt("commonmark").enable("table")

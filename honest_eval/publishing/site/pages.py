@@ -59,7 +59,7 @@ def _lesson(name: str, record: NotebookNode, places: dict[str, str]) -> Notebook
     cells = []
     for cell in record.cells:
         if cell.cell_type == "markdown":
-            text = relinked(_as_read(cell.source), f"notebooks/{name}.ipynb", places)
+            text = relinked(as_read(cell.source), f"notebooks/{name}.ipynb", places)
             cells.append(nbformat.v4.new_markdown_cell(text, id=cell.id))
         elif cell.cell_type == "code":
             cells.append(_code_cell(cell, f"{PICTURES}/{name}"))
@@ -69,7 +69,7 @@ def _lesson(name: str, record: NotebookNode, places: dict[str, str]) -> Notebook
     return nbformat.v4.new_notebook(cells=cells, metadata=metadata)
 
 
-def _as_read(text: str) -> str:
+def as_read(text: str) -> str:
     """Without the words that make sense only where cells are run."""
     text = text.replace("<summary>Run the cell above, then", "<summary>Open the result, then")
     return ONLY_IN_JUPYTER.sub("", text)

@@ -47,7 +47,7 @@ def slides(lecture: NotebookNode, lessons: list[str]) -> list[Slide]:
             shown = markup.outputs(cell, f"../{PICTURES}/lecture", slide=True)
         else:
             shown = markup.markdown(text)
-        shown = Markup(VOTE.sub(r'<p class="he-vote"><strong>\1</strong>', shown))
+        shown = Markup(VOTE.sub(r'<p class="he-vote"><strong>\1</strong>', str(shown)))
         if kind in ("slide", "subslide", "fragment"):
             found[-1].steps.append(shown)
         else:  # as in Jupyter, a cell of no type comes with the one before it

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from honest_eval.publishing.site import assets, extension
+from honest_eval.publishing.site import assets, extension, fingerprints, markup
 from honest_eval.publishing.site.folder import WORK, Refusal, write
 
 FONTS = '"Source Sans Pro", system-ui, sans-serif'
@@ -72,6 +72,10 @@ def make(site: Path, sources: dict[str, str | bytes]) -> None:
     for name, asset in static.items():
         write(site / "_static" / name, asset)
     settings = "".join(f"{name} = {value!r}\n" for name, value in SETTINGS.items())
+    # Sphinx writes every page again when this changes, and knows nothing of our code or assets.
+    ours = [Path(module.__file__ or "").read_text("utf-8") for module in (extension, markup)]
+    edition = fingerprints.of(ours, [asset.hex() for asset in static.values()])
+    settings += f"html_context = {dict(edition=edition)!r}\n"
     sources = sources | {"conf.py": settings, "mark.svg": static["mark.svg"]}
     for old in folder.glob("*.*"):
         if old.name not in sources:

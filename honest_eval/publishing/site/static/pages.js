@@ -17,3 +17,6 @@ for (const picture of document.querySelectorAll(".he-figure, .he-screen")) {
   const wide = "article :is(pre, .table-wrapper, .he-html, .he-formula)";
   document.querySelectorAll(wide).forEach(element => watcher.observe(element));
 }
+
+// MyST-NB gives every fold the same spoken name, in place of the words that say what it holds.
+document.querySelectorAll("details.hide > summary").forEach(summary => summary.removeAttribute("aria-label"));

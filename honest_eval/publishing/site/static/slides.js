@@ -20,7 +20,6 @@ Reveal.initialize({
   maxScale: 4,
   center: false,
   hash: true,
-  hashOneBasedIndex: true,
   slideNumber: "c",
   controlsTutorial: false,
   transition: "none",
@@ -31,10 +30,8 @@ Reveal.initialize({
   plugins: [RevealNotes],
 }).then(() => {
   Reveal.addKeyBinding({keyCode: 65, key: "A", description: "Show or hide the answer"}, showAnswer);
-  if (location.protocol === "file:") {
-    const explain = () => document.querySelector("#he-serve").showModal();
-    Reveal.addKeyBinding({keyCode: 83, key: "S", description: "Speaker view"}, explain);
-  }
+  // The preview of the next slide opens on the present one, and may be too late to be told.
+  if (Reveal.isSpeakerNotes() && !Reveal.getConfig().postMessageEvents) Reveal.next();
 });
 
 // reveal.js ignores keys while a control has the focus, and Page Down would move a slider. So a
@@ -43,7 +40,6 @@ addEventListener(
   "keydown",
   event => {
     const control = touchable.find(each => each === document.activeElement);
-    if (event.key.startsWith("Page")) document.querySelector("#he-serve").close();
     if (!control || ["Tab", "Shift"].includes(event.key)) return;
     const own = control.matches("[type=range], select") ? /^(Arrow.+|Home|End)$/ : /^( |Enter)$/;
     if (own.test(event.key)) return event.stopPropagation();

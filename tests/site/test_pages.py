@@ -1,0 +1,199 @@
+"""The web edition in a browser, opened from its files and from a host."""
+
+import json
+import random
+import re
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+from PIL import Image
+
+from helpers.exercises import Exercise
+from helpers.questions import Question
+from honest_eval.publishing import refresh
+from tests import course
+from tests.site.parts import GAME, LESSON, serious_faults, settled, step
+
+pytestmark = pytest.mark.slow
+PAGE, PHONE = f"{LESSON}.html", (390, 844)
+OPEN_ALL = "document.querySelectorAll('details').forEach(fold => (fold.open = true))"
+
+# Runs after the lesson, and works each value out again from what the page showed.
+DRAW_AGAIN = """
+from pathlib import Path
+from helpers.explorer import live
+from helpers.player import positions
+
+def value(control, readout):
+    if positions.kind(control) == "choice":
+        control.label = readout
+    else:
+        control.value = readout if isinstance(readout, bool) else float(readout.replace(",", ""))
+    return control.value
+
+for explorer, (readouts, file) in zip(live.values(), {asked}, strict=True):
+    pairs = zip(explorer.controls.items(), readouts, strict=True)
+    frame = explorer.frame({{name: value(control, shown) for (name, control), shown in pairs}})
+    Path(file).write_bytes(frame.png)
+    Path(file + ".txt").write_text(frame.headline, "utf-8")
+"""
+
+
+def test_every_link_and_picture_leads_to_something_on_the_site(site):
+    pages = [*site.glob("*.html"), *site.glob("slides/*.html")]
+    soups = {page: BeautifulSoup(page.read_bytes(), "html.parser") for page in pages}
+    ids = {page: {tag["id"] for tag in soup.select("[id]")} | {""} for page, soup in soups.items()}
+    broken = []
+    for page, soup in soups.items():
+        for tag in soup.select("a[href], link[href], [src]"):
+            link = urlsplit(tag.get("href") or tag["src"])
+            if link.scheme == "data" or (link.scheme and tag.name == "a"):
+                continue
+            target = (page.parent / unquote(link.path)).resolve() if link.path else page
+            if not target.is_file() or unquote(link.fragment) not in ids.get(target, {""}):
+                broken.append((page.name, link.geturl()))
+    assert broken == []
+    manual = {f"{path.stem}.html" for path in course.ROOT.glob("docs/*.md")}
+    assert manual | {"glossary.html"} <= {page.name for page in pages}
+
+
+@pytest.mark.parametrize("host", [False, True])
+def test_the_front_page_has_a_live_explorer_on_its_first_screen(visit, host):
+    explorer = visit("index.html", host=host).locator(".he-explorer")
+    before, words = settled(explorer), explorer.locator(".he-headline").inner_text()
+    slider = explorer.get_by_role("slider").first
+    assert slider.bounding_box()["y"] < 500
+    slider.press("End")
+    assert settled(explorer) != before and explorer.locator(".he-headline").inner_text() != words
+
+
+def test_frames_are_what_the_lesson_draws_for_the_readouts(visit, site, tmp_path):
+    page, chance, asked, shown = visit(PAGE), random.Random(0), [], []
+    page.evaluate(OPEN_ALL)
+    for k, explorer in enumerate(page.locator(".he-explorer").all()):
+        readouts = []
+        for control in explorer.locator("input, select").all():
+            if control.get_attribute("type") == "range":
+                control.fill(str(chance.randint(0, int(control.get_attribute("max")))))
+                readouts.append(control.get_attribute("aria-valuetext"))
+            elif control.get_attribute("type") == "checkbox":
+                control.click()
+                readouts.append(control.is_checked())
+            else:
+                readouts += control.select_option(index=1)
+        explorer.scroll_into_view_if_needed()
+        asked.append((readouts, str(tmp_path / f"{k}.png")))
+        shown.append((site / settled(explorer), explorer.locator(".he-headline").text_content()))
+
+    lesson = course.stored(LESSON)
+    lesson.cells.append(nbformat.v4.new_code_cell(DRAW_AGAIN.format(asked=asked)))
+    refresh.execute(lesson, tmp_path)
+    for k, (file, headline) in enumerate(shown):
+        layers = [Image.open(path).convert("RGBA") for path in (file.with_stem("backdrop"), file)]
+        ours, true = np.array(Image.alpha_composite(*layers)), np.array(Image.open(asked[k][1]))
+        assert np.array_equal(ours, true[-len(ours) :])
+        assert headline == (tmp_path / f"{k}.png.txt").read_text("utf-8")
+
+
+def test_a_step_needs_no_wait_and_a_lesson_little_download(visit):
+    page = visit(PAGE, host=True)
+    explorer = page.locator(".he-explorer:visible").first
+    explorer.scroll_into_view_if_needed()
+    before = settled(explorer)
+    page.wait_for_timeout(2000)
+    weights = page.evaluate("performance.getEntries().map(entry => entry.decodedBodySize ?? 0)")
+    assert sum(weights) < 1_500_000
+    at_once = explorer.evaluate(
+        """box => {
+            const slider = box.querySelector('[type=range]');
+            slider.value === '0' ? slider.stepUp() : slider.stepDown();
+            slider.dispatchEvent(new Event('input'));
+            return box.querySelector('.he-player img').getAttribute('src');
+        }"""
+    )
+    assert at_once != before
+
+
+def test_a_frame_that_does_not_come_is_marked_and_asked_for_again(visit, expect):
+    explorer = visit("index.html", host=True).locator(".he-explorer")
+    before, slider = settled(explorer), explorer.get_by_role("slider").first
+    explorer.page.route("**/*.webp", lambda route: route.abort())
+    slider.evaluate("s => { s.value = s.max; s.dispatchEvent(new Event('input')) }")
+    expect(explorer.locator(".he-mark")).to_contain_text("out of date")
+    explorer.page.unroute("**/*.webp")
+    step(slider)
+    assert settled(explorer) != before
+
+
+def test_each_option_gives_its_own_feedback_and_none_before(visit, expect):
+    page = visit(PAGE)
+    page.evaluate(OPEN_ALL)
+    asked = re.findall(r"quiz\.(\w+)\.ask\(", json.dumps(course.stored(LESSON).cells))
+    questions = course.members(course.answers(LESSON), Question)
+    for name, box in zip(asked, page.locator(".he-question").all(), strict=True):
+        expect(box.get_by_role("status")).to_have_count(0)
+        options = zip(questions[name].options, box.get_by_role("button").all(), strict=True)
+        for option, button in options:
+            button.press("Enter")
+            lead = "Right." if option.right else "Not quite."
+            expect(box.get_by_role("status")).to_contain_text(
+                f"{lead} {option.feedback.replace('`', '')}"
+            )
+
+
+def test_results_hints_solutions_and_plumbing_are_folded_until_asked_for(visit, expect):
+    page, cells = visit(PAGE), course.stored(LESSON).cells
+    assert page.locator("article details[open]").count() == 0
+    assert page.locator(".he-result").count() == sum("reveal" in course.tags(c) for c in cells) > 0
+    for cell in (cell for cell in cells if "folded" in course.tags(cell)):
+        label = cell.source.splitlines()[0].removeprefix("# ")
+        expect(page.locator("details.hide > summary", has_text=label).first).to_be_visible()
+    for exercise in course.members(course.answers(LESSON), Exercise).values():
+        code = page.locator(".he-exercise pre", has_text=f"def {exercise.answer.__name__}(")
+        box = page.locator(
+            ".he-exercise", has=page.locator("pre", has_text=f"def {exercise.answer.__name__}(")
+        )
+        expect(code).to_be_hidden()
+        assert box.locator("summary").count() == len(exercise.hints) + 1
+        box.locator("summary").last.press("Enter")
+        expect(code).to_be_visible()
+        expect(box.locator(".copybtn")).to_have_count(1)
+    assert "Run this cell" not in page.locator("article").inner_text()
+    assert page.locator("article math").count() > 0
+
+
+def test_a_game_shows_its_picture_and_the_way_to_the_notebook(visit, expect):
+    page = visit(f"{GAME}.html")
+    page.evaluate(OPEN_ALL)
+    page.locator(".he-figure + .he-needs-python").first.get_by_role("link").click()
+    expect(page.locator("article")).to_contain_text("./run")
+
+
+def test_search_works_from_a_file(visit, expect):
+    page = visit("index.html")
+    page.get_by_placeholder("Search").fill("cutoff")
+    page.keyboard.press("Enter")
+    expect(page.locator(f"ul.search a[href*='{PAGE}']").first).to_be_visible()
+
+
+def test_the_tab_key_reaches_the_slider(visit):
+    page = visit("index.html", PHONE)
+    for _ in range(15):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.type === 'range'"):
+            return
+    pytest.fail("The slider is more than 15 presses away.")
+
+
+@pytest.mark.parametrize("name", ["index.html", PAGE, "glossary.html", "teaching.html"])
+@pytest.mark.parametrize(("size", "scheme"), [((1366, 768), "light"), (PHONE, "dark")])
+def test_a_page_fits_its_screen_and_axe_finds_no_serious_fault(visit, name, size, scheme):
+    page = visit(name, size, color_scheme=scheme)
+    page.evaluate(OPEN_ALL)
+    page.evaluate("document.querySelectorAll('.he-options > :first-child').forEach(b => b.click())")
+    page.wait_for_timeout(200)
+    assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
+    assert serious_faults(page) == {}

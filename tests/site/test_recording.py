@@ -1,0 +1,81 @@
+"""What a build takes from a notebook, and what a second build does again."""
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+pytest.importorskip("sphinx_revealjs", reason="the site needs the teach extra")
+
+from honest_eval.publishing.site import fingerprints, markup, pages, recording  # noqa: E402
+from honest_eval.publishing.site.folder import Refusal  # noqa: E402
+from tests import course  # noqa: E402
+
+EXPLORER = """from helpers import controls, explore, panels
+figure, ax = panels(height=2, width=3)
+def draw(k):
+    ax.axvline(k / 10)
+    return f"</script> {k}"
+explore(figure, draw, alt="<b>A line</b>", k=controls.slider("K", 2, 1, 4))"""
+
+
+def write(path, *sources):
+    cells = [new_code_cell(s) if "(" in s else new_markdown_cell(s) for s in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+
+
+@pytest.mark.slow
+def test_a_rebuild_redoes_only_what_changed(tmp_path, monkeypatch):
+    site, path = tmp_path / "site", tmp_path / "01_small.ipynb"
+
+    def frames(*sources):
+        write(path, *sources)
+        assert not recording.is_current(site, path)
+        recording.record(site, path, lambda: None)
+        assert recording.is_current(site, path)
+        return {file: file.stat().st_mtime_ns for file in site.glob("pictures/*/*/?.webp")}
+
+    first = frames("# Small", EXPLORER)
+    assert len(first) == 4
+    assert frames("# Other words", EXPLORER, "print(1)") == first
+    moved = frames("# Other words", EXPLORER.replace("k / 10", "k / 5"))
+    assert len(moved) == 4 and not moved.keys() & first.keys()
+
+    record = recording.earlier(site, path)
+    page = markup.outputs(record.cells[1], "pictures", slide=False)
+    assert page.count("</script>") == 1 and "<b>A line" not in page
+    assert "helpers/frames.py" in record.metadata.modules
+    assert "helpers/plots/drift.py" not in record.metadata.modules
+    monkeypatch.setattr(fingerprints, "PACKAGES", tmp_path)  # as if those modules were edited
+    assert not recording.is_current(site, path)
+
+
+@pytest.mark.slow
+def test_a_cell_that_fails_stops_the_build_and_is_named(tmp_path):
+    write(path := tmp_path / "01_small.ipynb", "int('a dozen')")
+    with pytest.raises(Refusal, match=r"(?s)01_small\.ipynb stopped.*a dozen"):
+        recording.record(tmp_path / "site", path, lambda: None)
+    assert recording.earlier(tmp_path / "site", path) is None
+
+
+def test_the_text_around_an_explorer_ends_at_a_heading():
+    cells = [
+        new_markdown_cell("far\n\n## Here\n\nbefore"),
+        *(new_code_cell(name) for name in ("fit()", "explore()", "ask()")),
+        new_markdown_cell("after"),
+        new_markdown_cell("still after\n\n## Next\n\nfar"),
+    ]
+    assert recording.text_around(cells, 2).split() == ["before", "after", "still", "after"]
+
+
+def test_advice_on_running_cells_is_left_out_and_nothing_else():
+    table = "| `NameError` | Choose *Run ▸ Run All Above Selected Cell* |"
+    text = f"One.\n\nBack after a break? Choose\n*Run All Above Selected Cell*.\n\n{table}"
+    assert pages.as_read(text) == f"One.\n\n{table}"
+
+
+@pytest.mark.parametrize("name", course.NOTEBOOKS)
+def test_every_formula_can_be_set(name):
+    prose = "\n\n".join(c.source for c in course.stored(name).cells if c.cell_type == "markdown")
+    shown = markup.markdown(prose)
+    assert ("<math" in shown) == ("$" in prose)
+    assert "$$" not in shown

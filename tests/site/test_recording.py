@@ -69,8 +69,8 @@ def test_the_text_around_an_explorer_ends_at_a_heading():
 
 def test_advice_on_running_cells_is_left_out_and_nothing_else():
     table = "| `NameError` | Choose *Run ▸ Run All Above Selected Cell* |"
-    text = f"One.\n\nBack after a break? Choose\n*Run All Above Selected Cell*.\n\n{table}"
-    assert pages.as_read(text) == f"One.\n\n{table}"
+    text = f"One.\n\nBack after a break? Choose\n*Run All Above Selected Cell*.\n\n{table}\n\nTwo."
+    assert pages.as_read(text) == "One.\n\nTwo."
 
 
 @pytest.mark.parametrize("name", course.NOTEBOOKS)

@@ -15,7 +15,7 @@ from honest_eval.publishing.site.folder import PICTURES
 from honest_eval.publishing.site.links import relinked
 from honest_eval.publishing.site.recording import parts, tags
 
-ONLY_IN_JUPYTER = re.compile(r"\n\n\w[^\n]*(\n[^\n]+)*?Run All Above[^\n]*(\n[^\n]+)*")
+ONLY_IN_JUPYTER = re.compile(r"Run All Above|Shift ?\+ ?Enter")
 
 
 def sources(
@@ -70,9 +70,9 @@ def _lesson(name: str, record: NotebookNode, places: dict[str, str]) -> Notebook
 
 
 def as_read(text: str) -> str:
-    """Without the words that make sense only where cells are run."""
+    """Without the paragraphs and tables that make sense only where cells are run."""
     text = text.replace("<summary>Run the cell above, then", "<summary>Open the result, then")
-    return ONLY_IN_JUPYTER.sub("", text)
+    return "\n\n".join(block for block in text.split("\n\n") if not ONLY_IN_JUPYTER.search(block))
 
 
 def _code_cell(cell: NotebookNode, pictures: str) -> NotebookNode:
@@ -97,7 +97,10 @@ def _code_cell(cell: NotebookNode, pictures: str) -> NotebookNode:
 def _folded_as(cell: NotebookNode) -> str:
     if "folded" in tags(cell):
         return cell.source.partition("\n")[0].lstrip("# ")
-    return "Imports" if re.match(r"(import|from) \w", cell.source) and "setup" in tags(cell) else ""
+    only_imports = re.match(r"(import|from) \w", cell.source) and not re.search(
+        r"\w\(", cell.source
+    )
+    return "Imports" if only_imports and "setup" in tags(cell) else ""
 
 
 def _front(lessons: dict[str, NotebookNode]) -> dict[str, Any]:

@@ -1,29 +1,32 @@
 """Lesson 01: underfitting and overfitting."""
 
 import numpy as np
+import pandas as pd
 
+from helpers import datasets
 from helpers.exercises import Answer, Exercise, Wrong, expect
 from helpers.questions import Option, Question
+from helpers.turns import marked, watch
 
 perfect_model = Question(
-    "All four now predict the yield of 2,000 fresh plots from the same farm. Where does degree "
-    "15 finish?",
+    "All four curves now predict the harvest of 2,000 fresh plots from the same farm. In which "
+    "place will degree 15 finish?",
     [
         Option(
-            "First, though with a smaller lead.",
-            "No model could have a better record. But it was tested on the very answers that it "
-            "had been given. Run the next cell.",
+            "First, but by less than before.",
+            "No model could have a better score so far. But it was tested on the same answers "
+            "that it learnt from. Run the next cell.",
             id="a",
         ),
         Option(
             "Second, a little behind degree 3.",
-            "You are right to distrust a perfect score, and still too kind. Run the next cell.",
+            "You are right to doubt a perfect score. But it is worse than that. Run the next cell.",
             id="b",
         ),
         Option(
             "Third, ahead of the baseline only.",
-            "Surely a model that uses the dose beats one that ignores it? Nothing guarantees "
-            "that. Run the next cell.",
+            "A model that uses the dose should beat one that ignores it. But nothing makes sure "
+            "of that. Run the next cell.",
             id="c",
         ),
         Option(
@@ -48,9 +51,9 @@ more_expressive = Question(
             id="a",
         ),
         Option(
-            "Probably not: try less freedom, or more rows.",
-            "The gap says that it already fits things that do not recur, and more freedom lets "
-            "it fit more of them. So try less freedom first, and keep it if the test error falls.",
+            "Probably not: try a simpler model, or more rows.",
+            "It has already learnt noise, and a more flexible model can learn more of it. So try "
+            "a simpler one first, and keep it if the test error falls.",
             right=True,
             id="b",
         ),
@@ -69,7 +72,7 @@ more_plots = Question(
     [
         Option(
             "It rises.",
-            "Eight steps can be bent round 25 plots, luck included, but not round thousands. "
+            "Eight steps can follow the noise of 25 plots, but not that of thousands. "
             "The claim gets worse while the model gets better. Run the next cell.",
             right=True,
             id="a",
@@ -83,7 +86,7 @@ more_plots = Question(
         Option(
             "It stays about the same.",
             "The tree has eight steps either way. With 25 plots, though, each step has only "
-            "about three plots to please. Run the next cell.",
+            "about three plots to fit. Run the next cell.",
             id="c",
         ),
     ],
@@ -93,31 +96,29 @@ more_plots = Question(
 
 worth_sampling = Question(
     "On 5,000 plots, a straight line has a training RMSE of 1.4 t/ha and a test RMSE of 1.4. "
-    "Plots given the same dose differ by a standard deviation of only 0.6. What next?",
+    "The noise level is only 0.6. What should you do next?",
     [
         Option(
             "Harvest 5,000 more plots.",
-            "More data is rarely bad advice, but for a line it can only close the gap, and there "
-            "is none. You would pay for a second trial and get the same line.",
+            "More rows help a model that overfits. This one does not: its two errors agree. You "
+            "would pay for a second trial and get the same line.",
             id="a",
         ),
         Option(
-            "Nothing: the two errors agree, so the model is sound.",
+            "Nothing: the two errors agree, so the model is good.",
             "The claim is honest, which is not the same as good. The noise level shows that "
-            "an error of less than half this size is within reach.",
+            "an error of less than half this size is possible.",
             id="b",
         ),
         Option(
             "Let the model bend.",
-            "No gap, and both errors far above the noise level: it underfits, and needs more "
-            "freedom.",
+            "Both errors are far above the noise level. It underfits, and needs more complexity.",
             right=True,
             id="c",
         ),
         Option(
-            "Add a penalty.",
-            "That is the cure for the opposite fault. It would flatten a model that is already "
-            "too stiff.",
+            "Hold the model back, so that it follows the plots less.",
+            "That is the cure for the opposite fault. This model is already too stiff.",
             id="d",
         ),
     ],
@@ -210,7 +211,87 @@ diagnosis = Exercise(
         "Start with the error that the farm will get. If that meets the goal, you are done.",
         "Otherwise ask whether the model meets the goal on its own training rows.",
     ],
-    "A model can have both faults. If even its training error misses the goal, mend that first.",
+    "A model can have both faults. If even its training error is too high, repair that first.",
     id="overfitting.diagnosis",
     passes="`training_error`, `test_error` and `good_enough` are numbers.",
+)
+
+
+def tree_errors(X: pd.DataFrame, y: pd.Series, depth: int) -> tuple:
+    from sklearn.model_selection import train_test_split
+    from sklearn.tree import DecisionTreeClassifier
+
+    X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=0)
+    tree = DecisionTreeClassifier(max_depth=depth, random_state=0)
+    tree.fit(X_train, y_train)
+    training_error = 1 - tree.score(X_train, y_train)
+    test_error = 1 - tree.score(X_test, y_test)
+    return training_error, test_error
+
+
+def _error_rate(y: np.ndarray, predicted: np.ndarray) -> float:
+    return float(np.mean(y != predicted.round()))
+
+
+def _errors_at(answer: Answer, X: pd.DataFrame, y: pd.Series, depth: int) -> tuple[float, float]:
+    run = watch(answer, X, X, y, depth)
+    if np.shape(run.result) != (2,) or np.asarray(run.result).dtype.kind not in "fi":
+        raise Wrong("Return two numbers: `return training_error, test_error`.")
+    training, test = run.result
+    for number in (training, test):
+        if run.find(number, y, _error_rate):
+            continue
+        if run.find(number, y, lambda *pair: 1 - _error_rate(*pair)):
+            raise Wrong(
+                f"{number:.3f} is an accuracy, the share of right answers. The error rate is 1 "
+                "minus that."
+            )
+        if run.find(number, y, lambda *pair: 100 * _error_rate(*pair)):
+            raise Wrong(f"{number:.3g} is a percentage. Return a share, from 0 to 1.")
+    tested, trained = (run.report(n, y, _error_rate, "error rate") for n in (test, training))
+    if tested.seen() == len(tested.rows) and not trained.seen():
+        raise Wrong("Your two numbers are in the wrong order. The training error comes first.")
+    tested.keep_apart(fewest=200)
+    if trained.seen() < len(trained.rows):
+        raise Wrong(
+            "Your first number is not a training error: the tree did not learn from all of those "
+            "emails. Score the same rows that you gave to `fit`."
+        )
+    for call in (*trained.tests, *tested.tests):
+        settings = call.estimator.get_params()
+        if depth not in [value for name, value in settings.items() if name.endswith("max_depth")]:
+            raise Wrong(
+                f"The check asked for a depth of {depth}, and your model has another. Use "
+                "`DecisionTreeClassifier(max_depth=depth)`."
+            )
+    return training, test
+
+
+def _check_turn(answer: Answer) -> str:
+    emails = datasets.spam().drop_duplicates().reset_index(drop=True)
+    X, y = marked(emails.drop(columns="type").astype(float)), emails.type == "spam"
+    sentences = ["You fitted on some emails, and tested on others."]
+    for depth in (8, 30):
+        training, test = _errors_at(answer, X, y, depth)
+        sentences.append(
+            f"At depth {depth} the training error is {training:.1%} and the test error {test:.1%}."
+        )
+    return " ".join(sentences)
+
+
+your_turn = Exercise(
+    _check_turn,
+    tree_errors,
+    [
+        "Start with `X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3)`. "
+        "Each line inside the function begins with four spaces.",
+        "Make the tree with `tree = DecisionTreeClassifier(max_depth=depth)`. Then call "
+        "`tree.fit(X_train, y_train)`.",
+        "The training error is `1 - tree.score(X_train, y_train)`. Get the test error in the same "
+        "way from the test part, and return both.",
+    ],
+    "Split, fit, score: every later lesson builds on these three steps.",
+    id="overfitting.your_turn",
+    passes="`X` is a DataFrame of numbers. `y` is a Series of True and False. `depth` is a whole "
+    "number.",
 )

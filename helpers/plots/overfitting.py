@@ -1,6 +1,7 @@
 """Lesson 01: fitted curves and boundaries, beside their training and test errors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from helpers import colours
 from helpers.figures import panels
 from helpers.plots.common import heading, key, log_axis
 from helpers.simulations import trials
+from helpers.style import drawing
 
 # Where a lesson asks its models for predictions, to have them drawn.
 DOSES = pd.DataFrame({"nitrogen": np.linspace(0, trials.MAX_NITROGEN, 400)})
@@ -35,6 +37,10 @@ MAP_KEY = {
 THREE_FITS = "Too simple, about right, too flexible"
 THREE_FITS_ALT = (
     "A line misses the arch of the yields, degree 3 follows it, and degree 15 swings wildly."
+)
+BOUNDARIES_ALT = (
+    "Depth 1 cuts the map in two, depth 4 follows the true U in steps, and a tree with no limit "
+    "adds thin boxes around single plots."
 )
 LEARNING_ALT = (
     "At depth 3 the two errors meet as plots are added. Without a limit they stay far apart."
@@ -68,6 +74,16 @@ def curves(train: pd.DataFrame, predicted: Mapping[str, np.ndarray], title: str)
     return figure
 
 
+def three_fits(train: pd.DataFrame, fitted: Mapping[int, Callable[[Any], np.ndarray]]) -> Figure:
+    """The polynomials by degree, without the baseline."""
+    lines = {f"degree {d}": fit(DOSES.nitrogen) for d, fit in fitted.items() if d}
+    return curves(train, lines, THREE_FITS)
+
+
+def depth_name(depth: int | None) -> str:
+    return f"depth {depth}" if depth else "no limit on depth"
+
+
 def map_backdrop(ax: Axes) -> None:
     ax.plot(_ACROSS, trials.hours_to_infect(_ACROSS), ":", color=colours.INK, linewidth=1.6)
     ax.set(xlim=trials.TEMPERATURES, ylim=trials.WET_HOURS)
@@ -83,16 +99,16 @@ def boundary(ax: Axes, train: pd.DataFrame, p: np.ndarray) -> None:
         ax.contour(_ACROSS, _UP, p, [0.5], colors=colours.MODEL, linewidths=1.8)
     for label, marker, colour in ((0, "o", colours.NON_CASE), (1, "^", colours.CASE)):
         rows = train[train.diseased == label]
-        ax.plot(rows.temperature, rows.wet_hours, marker, color=colour, markersize=4.5)
+        ax.plot(rows.temperature, rows.wet_hours, marker, color=colour, markersize=4)
 
 
-def boundaries(train: pd.DataFrame, p: Mapping[str, np.ndarray]) -> Figure:
-    """A panel for each classifier."""
+def boundaries(train: pd.DataFrame, p: Mapping[int | None, np.ndarray]) -> Figure:
+    """A panel for each depth of tree."""
     figure, axes = panels(len(p), height=4, sharey=True)
-    for ax, (name, shares) in zip(axes, p.items(), strict=True):
+    for ax, (depth, shares) in zip(axes, p.items(), strict=True):
         boundary(ax, train, shares)
         map_backdrop(ax)
-        ax.set_title(name)
+        ax.set_title(depth_name(depth))
         ax.label_outer()
     key(axes[1], MAP_KEY)
     heading(figure, THREE_FITS)
@@ -112,17 +128,37 @@ def error_curves(ax: Axes, errors: pd.DataFrame, at: float | None = None) -> Non
         ax.axvline(at, color=colours.INK, linewidth=1, zorder=1)
 
 
-def learning_curves(errors: Mapping[str, pd.DataFrame], noise: float) -> Figure:
-    figure, axes = panels(len(errors), sharey=True)
-    for ax, (name, table) in zip(axes, errors.items(), strict=True):
-        log_axis(ax, "x", list(table.index[::2]))
-        ax.set(title=name, ylim=(-0.03, 1.05), xlabel="Training plots (log scale)")
+def depth_panels(depths: Sequence[int | None]) -> dict[int | None, Axes]:
+    _, axes = panels(len(depths), sharey=True)
+    return dict(zip(depths, axes, strict=True))
+
+
+def panel() -> Axes:
+    return panels(height=3.6)[1]
+
+
+@drawing()
+def _recolour(drawn: Any, test: str) -> None:
+    """Give one of scikit-learn's displays the course's colours."""
+    for line, colour in zip(drawn.lines_, (colours.CLAIMED, test), strict=True):
+        line.set(color=colour, marker="o")
+    for band in drawn.fill_between_:
+        band.remove()
+
+
+def learning_curves(drawn: Mapping[int | None, Any], noise: float) -> Figure:
+    """Label a `LearningCurveDisplay` for each depth of tree."""
+    for depth, display in drawn.items():
+        ax = display.ax_
+        _recolour(display, colours.DELIVERED)
+        log_axis(ax, "x", list(display.train_sizes))
+        ax.set(title=depth_name(depth), ylim=(-0.03, 1.2))
+        ax.set(xlabel="Training plots (log scale)", ylabel="RMSE (t/ha)")
         ax.axhline(noise, color=colours.BASELINE, linestyle="--", linewidth=1.5)
-        error_curves(ax, table)
+        ax.label_outer()
         key(ax, ERROR_KEY | {"noise level": f"{colours.BASELINE} --"})
-    axes[0].set_ylabel("RMSE (t/ha)")
-    heading(figure, "More plots close the gap only if complexity is limited")
-    return figure
+    heading(ax.figure, "More plots close the gap only if complexity is limited")
+    return ax.figure
 
 
 class CurveView:
@@ -171,12 +207,13 @@ class BoundaryView:
         error_curves(self.errors, errors, at)
 
 
-def depth_curves(errors: pd.DataFrame) -> Figure:
-    figure, ax = panels(height=3.6)
-    ax.plot(errors.training, color=colours.CLAIMED, label="training emails")
-    ax.plot(errors.test, color=colours.HONEST, label="test emails")
-    ax.set(ylim=(0, None), xlabel="Depth of the tree", ylabel="Error rate")
-    ax.set_title("Training error heads for zero, and test error stops following it")
+def depth_curves(drawn: Any) -> Figure:
+    """Label a `ValidationCurveDisplay` of accuracy against depth."""
+    ax = drawn.ax_
+    _recolour(drawn, colours.HONEST)
+    ax.set(xscale="linear", xlabel="Depth of the tree", ylabel="Accuracy")
+    ax.set_title("Training accuracy climbs to 100%, and test accuracy stops following it")
     ax.yaxis.set_major_formatter("{x:.0%}")
-    ax.legend()
-    return figure
+    entries = {"training emails": f"{colours.CLAIMED} -", "test emails": f"{colours.HONEST} -"}
+    key(ax, entries, loc="lower right")
+    return drawn.figure_

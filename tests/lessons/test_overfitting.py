@@ -1,13 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from numpy.polynomial import Polynomial
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression
-from sklearn.metrics import r2_score, root_mean_squared_error
-from sklearn.model_selection import train_test_split
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.metrics import accuracy_score, r2_score, root_mean_squared_error, zero_one_loss
+from sklearn.model_selection import cross_validate, train_test_split
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import PolynomialFeatures
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 
 from helpers import Farm, datasets
 from helpers.answers.overfitting import r_squared
@@ -15,12 +16,24 @@ from helpers.simulations.trials import blight_survey, nitrogen_trial, true_yield
 from tests import course
 
 
-def gap(curves, tree, plots):
-    return curves.test[tree, plots] - curves.training[tree, plots]
+def training(drawn):
+    return -drawn.train_scores.mean(axis=1)
+
+
+def gap(drawn):
+    return -drawn.test_scores.mean(axis=1) - training(drawn)
+
+
+def bills(ways, *settings):
+    return course.bills("01_overfitting", ways, *settings)
+
+
+def share(ways, name, of):
+    return bills(ways)[name] / bills(ways)[of]
 
 
 CLAIMS = {
-    "degree_sweep": {
+    "every_degree": {
         "training error falls with every degree": lambda sweep: (
             sweep[2].training.is_monotonic_decreasing
         ),
@@ -29,24 +42,72 @@ CLAIMS = {
         ),
     },
     "learning_curves": {
-        "at depth 3 the gap closes": lambda curves: (
-            gap(curves, "depth 3", 3200) < gap(curves, "depth 3", 25) / 5
+        "at depth 3 the gap closes": lambda drawn: gap(drawn[3])[-1] < gap(drawn[3])[0] / 5,
+        "at depth 3 the training error rises": lambda drawn: (
+            training(drawn[3])[-1] > training(drawn[3])[0]
         ),
-        "at depth 3 the training error rises": lambda curves: (
-            curves.training["depth 3", 3200] > curves.training["depth 3", 25]
-        ),
-        "an unpruned tree's gap stays": lambda curves: (
-            gap(curves, "no limit on depth", 3200) > 0.9 * gap(curves, "no limit on depth", 25)
+        "an unpruned tree's gap stays near the noise of two plots": lambda drawn: (
+            gap(drawn[None]).min() > 0.9 * 0.6 * 2**0.5
         ),
     },
-    "cures": {
-        "every cure claims worse and delivers better": lambda table: (
-            table.claimed.argmin() == 0 and table.delivered.iloc[1:].max() < table.delivered.iloc[0]
+    "mistake_and_repair": {
+        "the mistake claims a bill of zero": lambda ways: bills(ways)["mistake claimed"] == 0,
+        "and costs far more than always spraying": lambda ways: (
+            share(ways, "mistake delivered", "always spray") > 1.5
+        ),
+        "the repair beats always spraying": lambda ways: (
+            share(ways, "repair delivered", "always spray") < 1
+        ),
+        "and delivers about its claim": lambda ways: (
+            0.85 < share(ways, "repair claimed", "repair delivered") < 1.15
+        ),
+        "the cutoff does not move the mistake": lambda ways: (
+            bills(ways, 0.5)["mistake delivered"] == bills(ways, 0.05)["mistake delivered"]
         ),
     },
 }
 
+
+def held_out(fit="train", first="train", second="test", score=zero_one_loss, size=0.3, depth=None):
+    """Plain numpy, with each job given to any part of the emails."""
+
+    def attempt(X, y, asked):
+        X, y, order = X.to_numpy(), y.to_numpy().astype(int), np.random.permutation(len(y))
+        cut = int(size * len(y))
+        rows = {"test": order[:cut], "train": order[cut:], "all": order}
+        tree = DecisionTreeClassifier(max_depth=depth or asked).fit(X[rows[fit]], y[rows[fit]])
+        return [score(y[rows[part]], tree.predict(X[rows[part]])) for part in (first, second)]
+
+    return attempt
+
+
+def in_folds(X, y, depth):
+    tree = DecisionTreeClassifier(max_depth=depth)
+    scores = cross_validate(tree, X, y, cv=2, return_train_score=True)
+    return 1 - scores["train_score"].mean(), 1 - scores["test_score"].mean()
+
+
+def one_table_and_a_pipeline(X, y, depth):
+    train, test = train_test_split(X.assign(spam=y), stratify=y)
+    model = make_pipeline(StandardScaler(), DecisionTreeClassifier(max_depth=depth))
+    model.fit(train[X.columns], train.spam)
+    return tuple(round(1 - model.score(rows[X.columns], rows.spam), 3) for rows in (train, test))
+
+
+RIGHT = [held_out(), held_out(size=0.1), in_folds, one_table_and_a_pipeline]
+
 WRONG = {
+    "your_turn": {
+        "had reached `fit`": held_out(fit="all"),
+        "Split first": held_out(second="train"),
+        "wrong order": held_out(first="test", second="train"),
+        "not a training error": held_out(first="all"),
+        "is an accuracy": held_out(score=accuracy_score),
+        "a percentage": held_out(score=lambda *pair: 100 * zero_one_loss(*pair)),
+        "at least 200": held_out(size=0.04),
+        "a depth of 30": held_out(depth=8),
+        "two numbers": lambda *given: held_out()(*given)[1],
+    },
     "score": {
         "Subtract it from 1": lambda y, predicted: 1 - r2_score(y, predicted),
         "plays no part": lambda y, predicted: r2_score(predicted, y),
@@ -74,43 +135,39 @@ WRONG = {
 }
 
 
-@pytest.mark.slow
+def trial_and_fresh(seed, n=16):
+    return nitrogen_trial(Farm(seed), n, "train"), nitrogen_trial(Farm(seed), 2_000, "fresh")
+
+
 def test_the_perfect_model_finishes_behind_the_baseline():
-    lesson, behind = course.definitions("01_overfitting"), 0
-    for farm in map(Farm, range(20)):
-        train, fresh = nitrogen_trial(farm, 16, "train"), nitrogen_trial(farm, 2_000, "fresh")
-        perfect = np.mean(abs(fresh.harvest - lesson["fit_curve"](train, 15)(fresh)))
-        behind += perfect > np.mean(abs(fresh.harvest - train.harvest.mean()))
+    behind = 0
+    for train, fresh in map(trial_and_fresh, range(20)):
+        perfect = Polynomial.fit(train.nitrogen, train.harvest, 15)(fresh.nitrogen)
+        baseline = train.harvest.mean()
+        behind += abs(fresh.harvest - perfect).mean() > abs(fresh.harvest - baseline).mean()
     assert behind >= 18
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_curve_and_scores_agree_with_scikit_learn(seed):
-    lesson, degree = course.definitions("01_overfitting"), seed + 1
-    train, fresh = (nitrogen_trial(Farm(seed), 30, batch) for batch in ("train", "fresh"))
+def test_each_cure_claims_more_error_and_delivers_less():
+    lesson = course.definitions("01_overfitting")
+    for seed in range(20):
+        train, fresh = trial_and_fresh(seed)
+        few, many = (lesson["every_degree"](seed, n)[2] for n in (16, 1_000))
+        curve = lesson["penalised_curve"](train, 0.1)
+        penalised = [lesson["rmse"](rows, curve) for rows in (train, fresh)]
+        for claimed, delivered in (few.loc[3], many.loc[15], penalised):
+            assert claimed > few.training[15] and delivered < few.test[15]
+
+
+@pytest.mark.parametrize("degree", range(1, 7))
+def test_curve_and_scores_agree_with_scikit_learn(degree):
+    train, fresh = trial_and_fresh(degree, 30)
     theirs = make_pipeline(PolynomialFeatures(degree), LinearRegression())
     theirs.fit(train[["nitrogen"]] / 100 - 1, train.harvest)
-    predicted, ours = (
-        theirs.predict(fresh[["nitrogen"]] / 100 - 1),
-        lesson["fit_curve"](train, degree),
-    )
-    assert ours(fresh) == pytest.approx(predicted)
-    assert lesson["rmse"](fresh, ours) == pytest.approx(
-        root_mean_squared_error(fresh.harvest, predicted)
-    )
+    predicted = theirs.predict(fresh[["nitrogen"]] / 100 - 1)
+    *_, errors = course.definitions("01_overfitting")["every_degree"](degree, 30)
+    assert errors.test[degree] == pytest.approx(root_mean_squared_error(fresh.harvest, predicted))
     assert r_squared(fresh.harvest, predicted) == pytest.approx(r2_score(fresh.harvest, predicted))
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_votes_agree_with_scikit_learn(seed):
-    train, fresh = (blight_survey(Farm(seed), 40, batch).to_numpy() for batch in ("train", "fresh"))
-    X, y, ks = train[:, :2], train[:, 2], np.array([1, 4, 15, 40])
-    nearest = KNeighborsClassifier(40).fit(X, y).kneighbors(fresh[:, :2])[1]
-    shares = course.definitions("01_overfitting")["vote"](y, nearest, ks)
-    for k, ours in zip(ks, shares.T, strict=True):
-        assert ours == pytest.approx(
-            KNeighborsClassifier(k).fit(X, y).predict_proba(fresh[:, :2])[:, 1]
-        )
 
 
 @pytest.mark.parametrize("study", [nitrogen_trial, blight_survey])

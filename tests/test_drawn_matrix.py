@@ -19,10 +19,6 @@ def fraction_view():
     return view.matrix, ("pebble", "diamond"), ("throw away", "keep")
 
 
-def digit_matrices():
-    return lesson_06.matrices({"A model": COUNTS}).axes[0], *[("other", "five")] * 2
-
-
 def cutoff_view():
     view = rare_classes.CutoffView()
     view.draw_cells(tuple(COUNTS.ravel()))
@@ -56,9 +52,7 @@ def read(ax):
     return found
 
 
-@pytest.mark.parametrize(
-    "view", [fraction_view, digit_matrices, cutoff_view, bill_view, lecture_slide]
-)
+@pytest.mark.parametrize("view", [fraction_view, cutoff_view, bill_view, lecture_slide])
 def test_each_count_stands_under_its_name_and_between_its_labels(view):
     ax, (other, case), (no, yes) = view()
     assert (ax.get_ylabel(), ax.get_xlabel()) == ("Truth", "The model says")

@@ -1,12 +1,15 @@
 """Lesson 06: the confusion matrix, and what accuracy hides."""
 
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
+import pandas as pd
 
+from helpers import datasets
 from helpers.exercises import Answer, Exercise, Wrong, expect
 from helpers.plots.classifier import CELLS
 from helpers.questions import Option, Question
+from helpers.turns import Report, Run, Score, marked, watch
 
 blind_rival = Question(
     "A rival model sees the training labels but never looks at an image. What is the best "
@@ -20,8 +23,8 @@ blind_rival = Question(
         ),
         Option(
             "About 50%",
-            "A tossed coin would get that. But the labels tell the rival which answer is the "
-            "safer bet, and it can make that bet every time. Run the next cell.",
+            "A coin would get that. But the labels tell the rival which answer is more "
+            "common, and it can give that answer every time. Run the next cell.",
             id="b",
         ),
         Option(
@@ -47,7 +50,7 @@ which_fraction = Question(
         ),
         Option(
             "Precision",
-            "The words after “when” name the denominator: all the alarms, true and false.",
+            "The words after “when” say what to divide by: all the alarms, true and false.",
             right=True,
             id="b",
         ),
@@ -73,26 +76,26 @@ lower_cutoff = Question(
     [
         Option(
             "Precision rises.",
-            "It usually falls, which is why people speak of a trade-off. But if the new alarms "
-            "are cases, it rises. Move the stones' cutoff from 0.5 to 0.4.",
+            "It usually falls. But if the new alarms are cases, it rises. For the ten stones it "
+            "goes from 3 of 5 at a cutoff of 0.5, to 4 of 6 at 0.4.",
             id="a",
         ),
         Option(
             "Accuracy rises.",
             "More alarms sound like more mistakes. But accuracy rises whenever the new alarms "
-            "hold more cases than non-cases. Move the stones' cutoff from 0.9 to 0.7.",
+            "hold more cases than non-cases. Try the ten stones at 0.9, then at 0.7.",
             id="b",
         ),
         Option(
             "Specificity stays the same.",
-            "It usually falls, but only when a non-case is among the new alarms. Move the "
-            "stones' cutoff from 0.9 to 0.7.",
+            "It usually falls, but only when a non-case is among the new alarms. Try the "
+            "ten stones at 0.9, then at 0.7.",
             id="c",
         ),
         Option(
             "Recall falls.",
             "Every catch is still a catch, and the number of cases is fixed. That makes recall "
-            "easy to buy, so never accept it without precision or specificity.",
+            "easy to raise, so never accept it without precision or specificity.",
             right=True,
             id="d",
         ),
@@ -219,4 +222,111 @@ one_digit = Exercise(
     id="confusion_matrix.one_digit",
     passes="`matrix` is a 2-D numpy array of counts, with a row for each true class. `digit` is "
     "a whole number.",
+)
+
+
+STRICT = 0.9  # the cutoff that the lesson announces
+
+
+def judge_filter(words: pd.DataFrame, spam: pd.Series, cutoff: float) -> tuple:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.metrics import precision_score, recall_score
+    from sklearn.model_selection import train_test_split
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    X_train, X_test, y_train, y_test = train_test_split(words, spam, stratify=spam, random_state=0)
+    model = make_pipeline(StandardScaler(), LogisticRegression()).fit(X_train, y_train)
+    alarm = model.predict_proba(X_test)[:, 1] >= cutoff
+    return precision_score(y_test, alarm), recall_score(y_test, alarm)
+
+
+def _fractions(cutoff: float) -> dict[str, Score]:
+    def share(right: np.ndarray) -> float:
+        return right.mean() if len(right) else 0  # as scikit-learn has it
+
+    return {
+        "precision": lambda y, p: share(y[p >= cutoff]),
+        "recall": lambda y, p: share(p[y] >= cutoff),
+        "specificity": lambda y, p: share(p[~y] < cutoff),
+        "accuracy": lambda y, p: share((p >= cutoff) == y),
+    }
+
+
+def _behind_both(run: Run, precision: float, recall: float, spam: np.ndarray) -> Report | None:
+    """The predictions that give both numbers at the strict cutoff, reached or exceeded."""
+    for method, cutoff in product(("predict_proba", "predict"), (STRICT, STRICT + 1e-9)):
+        scores = _fractions(cutoff)
+        report = run.find(recall, spam, scores["recall"], {method})
+        if report and Run(None, report.tests).find(precision, spam, scores["precision"]):
+            return report
+    return None
+
+
+def _emails_behind(run: Run, spam: np.ndarray) -> Report:
+    if np.shape(run.result) != (2,) or np.asarray(run.result).dtype.kind not in "fi":
+        raise Wrong("Return two numbers: `return precision, recall`.")
+    if not all(0 <= number <= 1 for number in run.result):
+        raise Wrong("Precision and recall are shares between 0 and 1.")
+    if report := _behind_both(run, run.result[0], run.result[1], spam):
+        return report
+    if _behind_both(run, run.result[1], run.result[0], spam):
+        raise Wrong(
+            "Precision and recall are swapped. Return precision first. In scikit-learn's "
+            "scores, the true labels come before the alarms."
+        )
+    scores = _fractions(STRICT)
+    for number, wanted in zip(run.result, ("precision", "recall"), strict=True):
+        if not run.find(number, spam, scores[wanted]):
+            for other in ("specificity", "accuracy"):
+                if run.find(number, spam, scores[other]):
+                    raise Wrong(f"You returned the {other} in place of the {wanted}.")
+        run.report(number, spam, scores[wanted], f"{wanted}, at a cutoff of {STRICT},")
+    raise Wrong("Your precision and your recall must come from the same predictions.")
+
+
+def _check_turn(answer: Answer) -> str:
+    emails = datasets.spam().drop_duplicates().reset_index(drop=True)
+    words, spam = marked(emails.drop(columns="type").apply(np.log1p)), emails.type == "spam"
+    run = watch(answer, words, words, spam, STRICT)
+    report = _emails_behind(run, spam.to_numpy())
+    report.keep_apart(fewest=200)
+    model = report.tests[0].estimator
+    last = model[-1] if hasattr(model, "steps") else model
+    if report.tests[0].method == "predict" and getattr(last, "threshold", None) != STRICT:
+        raise Wrong(
+            "Those alarms come from `predict`, which does not use your cutoff. Compare "
+            "`predict_proba` with `cutoff`."
+        )
+    y, p = spam.to_numpy()[report.rows], report.values
+    seen = (
+        f"On {len(set(report.rows)):,} unseen emails, your precision is {run.result[0]:.1%} and "
+        f"your recall is {run.result[1]:.1%}."
+    )
+    if report.tests[0].method == "predict":
+        return seen
+    strict, usual = (
+        f"hides {1 - scores['specificity'](y, p):.1%} of the real messages, with an accuracy of "
+        f"{scores['accuracy'](y, p):.0%}"
+        for scores in map(_fractions, (STRICT, 0.5))
+    )
+    return f"{seen} Your filter {strict}. At a cutoff of 0.5 it {usual}."
+
+
+your_turn = Exercise(
+    _check_turn,
+    judge_filter,
+    [
+        "Start with `train_test_split(words, spam, stratify=spam, random_state=0)`, from "
+        "`sklearn.model_selection`.",
+        "Fit `make_pipeline(StandardScaler(), LogisticRegression())` on the training part only. "
+        "The two new names are in `sklearn.pipeline` and `sklearn.preprocessing`.",
+        "The alarms are `model.predict_proba(X_test)[:, 1] >= cutoff`.",
+        "`cells = four_cells(y_test, alarm)` counts them. Then "
+        "`return precision(cells), recall(cells)`.",
+    ],
+    "Even with nearly equal classes, the most accurate filter need not be the one that you want.",
+    id="confusion_matrix.your_turn",
+    passes="`words` is a DataFrame of numbers. `spam` is a Series of True and False. `cutoff` is a "
+    "number.",
 )

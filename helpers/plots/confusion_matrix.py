@@ -6,15 +6,86 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Circle, Rectangle
+from scipy.optimize import brentq
 
 from helpers import colours
 from helpers.figures import panels
 from helpers.plots import classifier
 from helpers.plots.common import key
 
+IMAGE = (28, 28)  # pixels
 FIVES = ("other", "five")
 FOR_AND_AGAINST = LinearSegmentedColormap.from_list("", [colours.NON_CASE, "white", colours.CASE])
+
+
+def _overlap(distance: float, radius: float) -> float:
+    """The area shared by a circle of radius 1 and one of `radius`, whose edges cross."""
+    area = 0.0
+    for own, other in ((1, radius), (radius, 1)):
+        cosine = (distance**2 + own**2 - other**2) / (2 * distance * own)
+        angle = np.arccos(np.clip(cosine, -1, 1))
+        area += own**2 * (angle - np.sin(2 * angle) / 2)
+    return area
+
+
+def alarm_circle(catches: int, false_alarms: int, misses: int) -> tuple[float, float]:
+    """Its centre's distance and its radius, beside a circle of radius 1 for the cases."""
+    cases = catches + misses
+    radius = np.sqrt((catches + false_alarms) / cases)
+    one_inside, apart = abs(1 - radius), 1 + radius
+    if catches == 0:
+        return apart, radius
+    if false_alarms == 0 or misses == 0:
+        return one_inside, radius
+    wanted = np.pi * catches / cases
+    return brentq(lambda d: _overlap(d, radius) - wanted, one_inside + 1e-9, apart), radius
+
+
+class CirclesView:
+    """The cases and the alarms as two circles. Every area is in proportion to its count."""
+
+    def __init__(self, cases: int, rows: int) -> None:
+        self.figure, (self.circles, self.shares) = panels(2, height=4.9, width_ratios=[1, 1])
+        largest = np.sqrt(rows / cases)  # the radius when every row has an alarm
+        self.circles.set(xlim=(-1.15, 2 * largest - 0.5), ylim=(-largest - 0.05, largest + 0.05))
+        self._circle(largest - 1, largest, facecolor=colours.FAINT, zorder=0)
+        self.circles.set_aspect("equal")
+        self.circles.set_axis_off()
+        outlines = {"what is there": f"{colours.INK} -", "what was flagged": f"{colours.INK} --"}
+        key(self.circles, outlines)
+        self.shares.set(xlim=(0, 1), ylim=(1.75, -0.6), yticks=[], xlabel="Share of the circle")
+        self.shares.set_xticks([0, 0.5, 1], ["0", "50%", "100%"])
+        self.shares.spines["left"].set_visible(False)
+        titles = "Recall: out of what is there", "Precision: out of what was flagged"
+        for row, title in enumerate(titles):
+            self.shares.text(0, row - 0.24, title, weight="bold")
+        areas = {"catch": colours.MODEL, "miss": colours.CASE, "false alarm": colours.NON_CASE}
+        key(self.shares, areas | {"all clear": colours.FAINT})
+
+    def draw(self, cells: Mapping[str, int]) -> None:
+        catches, false_alarms, misses = cells["TP"], cells["FP"], cells["FN"]
+        distance, radius = alarm_circle(catches, false_alarms, misses)
+        there = self._circle(0, 1, facecolor=colours.CASE)
+        self._circle(distance, radius, facecolor=colours.NON_CASE, zorder=0.5)
+        self._circle(distance, radius, facecolor=colours.MODEL).set_clip_path(there)
+        outline: dict[str, Any] = {"fill": False, "color": colours.INK, "linewidth": 1.6}
+        self._circle(0, 1, **outline)
+        self._circle(distance, radius, linestyle="--", **outline)
+        self._share(0, catches, misses, "diseased plots", colours.CASE)
+        self._share(1, catches, false_alarms, "alarms", colours.NON_CASE)
+
+    def _circle(self, x: float, radius: float, **style: Any) -> Circle:
+        circle = Circle((x, 0), radius, **style)
+        self.circles.add_artist(circle)
+        return circle
+
+    def _share(self, row: int, catches: int, errors: int, whole: str, colour: str) -> None:
+        total = catches + errors
+        self.shares.text(0, row + 0.24, f"{catches:,} of {total:,} {whole}", va="top")
+        if total:
+            for width, fill in ((1, colour), (catches / total, colours.MODEL)):
+                self.shares.add_artist(Rectangle((0, row - 0.16), width, 0.32, facecolor=fill))
 
 
 class FractionView:
@@ -28,7 +99,7 @@ class FractionView:
         self.stones.set_yticks([0, 1], ["pebble", "diamond"], rotation=90, va="center")
         self.stones.tick_params(axis="y", length=0)
         classifier.matrix_backdrop(self.matrix, ("pebble", "diamond"), ("throw away", "keep"))
-        self.matrix.set_title("The cells in play")
+        self.matrix.set_title("The cells that it uses")
         key(self.matrix, {"numerator": f"{colours.MODEL} -", "denominator": f"{colours.INK} --"})
         self.sum.set(xlim=(0, 1), ylim=(0, 1))
         self.sum.set_axis_off()
@@ -96,7 +167,7 @@ class AccuracyView:
 def weighing(image: np.ndarray, weights: np.ndarray) -> Figure:
     """One image, the weight of each pixel, and their product."""
     figure, axes = panels(3, height=3.4)
-    weights = weights.reshape(image.shape)
+    image, weights = image.reshape(IMAGE), weights.reshape(IMAGE)
     axes[0].imshow(image, cmap="binary")
     for ax, values in zip(axes[1:], (weights, image * weights), strict=True):
         limit = np.percentile(np.abs(values), 99)
@@ -113,33 +184,7 @@ def gallery(rows: Mapping[str, np.ndarray]) -> Figure:
     """A titled strip of digits for each entry."""
     figure, axes = panels(1, len(rows), height=1.1 * len(rows), squeeze=False)
     for ax, (title, images) in zip(axes.flat, rows.items(), strict=True):
-        ax.imshow(np.hstack(list(images)), cmap="binary")
+        ax.imshow(np.hstack(list(images.reshape(-1, *IMAGE))), cmap="binary")
         ax.set_title(title)
         ax.set_axis_off()
-    return figure
-
-
-def matrices(counts: Mapping[str, np.ndarray]) -> Figure:
-    """Five-or-not matrices side by side, each under its title."""
-    figure, axes = panels(len(counts), height=3.3, squeeze=False, gridspec_kw={"wspace": 0.15})
-    for ax, (title, cells) in zip(axes.flat, counts.items(), strict=True):
-        classifier.matrix_backdrop(ax, FIVES, FIVES)
-        classifier.matrix_counts(ax, cells)
-        ax.set_title(title)
-    return figure
-
-
-def many_classes(matrix: np.ndarray) -> Figure:
-    """A matrix of any size. Only the errors are shaded, or the diagonal would drown them."""
-    figure, ax = panels(height=4.6, width=7)
-    errors, classes = matrix - np.diag(np.diag(matrix)), range(len(matrix))
-    shades = LinearSegmentedColormap.from_list("", ["white", colours.CASE])
-    ax.imshow(errors, cmap=shades, vmax=1.25 * errors.max(), aspect="auto")
-    for (row, column), count in np.ndenumerate(matrix):
-        weight = "bold" if row == column else "normal"
-        ax.text(column, row, f"{count:,}", ha="center", va="center", size=9.5, weight=weight)
-    ax.set(xticks=classes, yticks=classes, xlabel="The model says", ylabel="Truth")
-    ax.set_title("A few pairs of digits are confused far more than the rest")
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
     return figure

@@ -1,19 +1,60 @@
 import numpy as np
 import pytest
+from matplotlib.colors import to_rgba_array
 from sklearn import metrics
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import (
+    FixedThresholdClassifier,
+    cross_val_predict,
+    cross_validate,
+    train_test_split,
+)
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
+from helpers import colours
+from helpers.plots import confusion_matrix as plots
 from honest_eval.publishing import bold
 from tests import course
 
 LESSON = "06_confusion_matrix"
 
+
+def share(ways, name, of, *settings):
+    found = course.bills(LESSON, ways, *settings)
+    return found[name] / found[of]
+
+
+def noisy(seed):
+    return course.definitions(LESSON)["mistake_and_repair"](seed, 3)
+
+
 CLAIMS = {
+    "mistake_and_repair": {
+        "the most accurate rule costs over twice the repair": lambda ways: (
+            share(ways, "mistake delivered", "repair delivered") > 2
+        ),
+        "and more than always spraying": lambda ways: (
+            share(ways, "mistake delivered", "always spray") > 1
+        ),
+        "both claims are about right": lambda ways: all(
+            0.85 < share(ways, f"{way} claimed", f"{way} delivered") < 1.15
+            for way in ("mistake", "repair")
+        ),
+        "at equal prices accuracy wins": lambda ways: (
+            share(ways, "mistake delivered", "repair delivered", 0.05, 1) < 0.5
+        ),
+        "and the repair matches it at 0.5": lambda ways: (
+            0.95 < share(ways, "mistake delivered", "repair delivered", 0.5, 1) < 1.05
+        ),
+    },
     "into_an_outbreak": {
         "accuracy falls by at least ten points": lambda a: a["claimed"] - a["delivered"] >= 0.1,
-        "the hit rates foresee it within two points": lambda a: (
-            abs(a["from the two hit rates"] - a["delivered"]) < 0.02
+        "the four cells predict it within two points": lambda a: (
+            abs(a["from the four cells"] - a["delivered"]) < 0.02
         ),
-    }
+    },
 }
 
 
@@ -26,7 +67,64 @@ def cells_of(tn=None, catches_twice=False):
     return attempt
 
 
+def mail_filter():
+    return make_pipeline(StandardScaler(), LogisticRegression(C=0.01))
+
+
+def both(y, alarm):
+    return metrics.precision_score(y, alarm), metrics.recall_score(y, alarm)
+
+
+def held_out(model=mail_filter, scores=both, alarm=np.greater_equal, on_training=False):
+    def attempt(words, spam, cutoff):
+        X_train, X_test, y_train, y_test = train_test_split(words, spam)
+        X, y = (X_train, y_train) if on_training else (X_test, y_test)
+        return scores(y, alarm(model().fit(X_train, y_train).predict_proba(X)[:, 1], cutoff))
+
+    return attempt
+
+
+def by_hand(words, spam, cutoff):
+    lesson, X, y = course.definitions(LESSON), words.to_numpy(), spam.to_numpy()
+    model = mail_filter().fit(X[::2], y[::2])
+    cells = lesson["four_cells"](y[1::2], model.predict_proba(X[1::2])[:, 1] >= cutoff)
+    return round(lesson["precision"](cells), 3), round(lesson["recall"](cells), 3)
+
+
+def pooled(words, spam, cutoff):
+    p = cross_val_predict(mail_filter(), words, spam, cv=2, method="predict_proba")[:, 1]
+    return both(spam, p >= cutoff)
+
+
+def mean_of_folds(model):
+    def attempt(words, spam, cutoff):
+        folds = cross_validate(model(cutoff), words, spam, cv=2, scoring=["precision", "recall"])
+        return folds["test_precision"].mean(), folds["test_recall"].mean()
+
+    return attempt
+
+
+RIGHT = [
+    by_hand,
+    pooled,
+    mean_of_folds(lambda cutoff: FixedThresholdClassifier(mail_filter(), threshold=cutoff)),
+    held_out(lambda: RandomForestClassifier(10), alarm=np.greater),
+]
+
 WRONG = {
+    "your_turn": {
+        "had reached `fit`": held_out(on_training=True),
+        "a step that prepares": lambda words, *rest: held_out(LogisticRegression)(
+            StandardScaler().fit_transform(words), *rest
+        ),
+        "swapped": held_out(scores=lambda y, alarm: both(alarm, y)),
+        "come from `predict`": mean_of_folds(lambda _: mail_filter()),
+        "at a cutoff of 0.9": lambda words, spam, _: held_out()(words, spam, 0.5),
+        "accuracy in place of the precision": held_out(
+            scores=lambda y, alarm: (np.mean(y == alarm), both(y, alarm)[1])
+        ),
+        "between 0 and 1": held_out(scores=lambda *given: np.multiply(both(*given), 100)),
+    },
     "waste_heap": {
         "specificity": lambda m: m[0, 0] / m[0].sum(),
         "precision": lambda m: m[1, 1] / m[:, 1].sum(),
@@ -64,8 +162,40 @@ def test_cells_and_fractions_agree_with_scikit_learn(seed):
         }
         ours = {metric: lesson["fraction"](metric, cells) for metric in lesson["FRACTIONS"]}
         assert ours == pytest.approx({m: None if np.isnan(v) else v for m, v in theirs.items()})
-        weighted = lesson["accuracy_at"](y.mean(), ours["recall"] or 0, ours["specificity"] or 0)
-        assert weighted == pytest.approx(theirs["accuracy"])
+        for metric in ("precision", "recall", "specificity"):
+            if ours[metric] is not None:
+                assert lesson[metric](cells) == pytest.approx(theirs[metric])
+        if 0 < y.mean() < 1:
+            assert lesson["accuracy_at"](y.mean(), cells) == pytest.approx(theirs["accuracy"])
+
+
+@pytest.mark.parametrize(
+    "catches, false_alarms",
+    [(600, 280), (1_460, 8_540), (1_459, 8_000), (700, 760), (1_460, 0), (90, 0), (0, 50), (0, 0)],
+)
+def test_the_circles_cover_pixels_in_proportion_to_the_counts(catches, false_alarms):
+    counts = {"TP": catches, "FN": 1_460 - catches, "FP": false_alarms}
+    counts["TN"] = 10_000 - sum(counts.values())
+    view = plots.CirclesView(cases=1_460, rows=10_000)
+    view.draw(counts)
+    for outline in (patch for patch in view.circles.patches if not patch.get_fill()):
+        outline.set_visible(False)
+    view.circles.get_legend().set_visible(False)
+    view.figure.set_dpi(400)
+    view.figure.canvas.draw()
+    picture = np.asarray(view.figure.canvas.buffer_rgba())[:, : round(view.circles.bbox.x1)]
+    fills = to_rgba_array([colours.MODEL, colours.CASE, colours.NON_CASE, colours.FAINT])
+    packed = (255 * fills).round().astype(np.uint8).view(np.uint32)
+    pixels = np.array([np.sum(picture.view(np.uint32) == fill) for fill in packed])
+    radius = np.ptp(view.circles.transData.transform([(0, 0), (1, 0)])[:, 0])
+    drawn = 1_460 * pixels / (np.pi * radius**2)
+    assert drawn == pytest.approx([*counts.values()], rel=0.01, abs=30)  # edges are blurred
+
+
+@pytest.mark.slow
+def test_with_poor_sensors_the_most_accurate_rule_hardly_sprays():
+    shares = [share(noisy(seed), "mistake delivered", "never spray") for seed in range(20)]
+    assert sum(value > 0.95 for value in shares) >= 18
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -93,10 +223,10 @@ def test_all_60_000_images_give_the_published_figures():
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     printed = " ".join(" ".join(map(bold.text_output, code)).split())
     for published in (
-        "accuracy by fold [0.95035 0.96035 0.9604 ]",
+        "one fold 0.95035 one fold 0.96035 one fold 0.96040",
         "dummy accuracy 0.90965 5421 fives",
         "{'TN': 53892, 'FP': 687, 'FN': 1891, 'TP': 3530}",
-        "precision 83.7% recall 65.1%",
+        "precision 83.7%, library 83.7% recall 65.1%, library 65.1%",
     ):
         assert published in printed
     assert [o.text for cell in code for o in cell.outputs if o.get("name") == "stderr"] == []

@@ -3,9 +3,13 @@
 import math
 
 import numpy as np
+import pandas as pd
+from sklearn import metrics
 
-from helpers.exercises import Answer, Exercise, expect, settle
+from helpers import datasets
+from helpers.exercises import Answer, Exercise, Wrong, expect, settle
 from helpers.questions import Option, Question
+from helpers.turns import Report, Run, Score, marked, watch
 
 quiet_season = Question(
     "In a dry season only 1% of the plots are diseased. The disease looks just as before, and "
@@ -18,22 +22,22 @@ quiet_season = Question(
             id="a",
         ),
         Option(
-            "Recall collapses, and precision stays about the same.",
+            "Recall falls far, and precision stays about the same.",
             "Rare things sound harder to find. But the model looks at one plot at a time, and a "
             "diseased plot looks as it always did. Run the next cell.",
             id="b",
         ),
         Option(
-            "Precision collapses, and recall stays about the same.",
-            "The catches dwindle with the disease, and the false alarms keep coming. Run the "
+            "Precision falls far, and recall stays about the same.",
+            "Less disease means fewer catches, but the false alarms keep coming. Run the "
             "next cell to see how far it goes.",
             right=True,
             id="c",
         ),
         Option(
-            "Both collapse.",
+            "Both fall far.",
             "There will be far fewer catches, and both fractions have the catches on top. But "
-            "one of the denominators shrinks along with them. Run the next cell.",
+            "in one of them, the number below shrinks too. Run the next cell.",
             id="d",
         ),
     ],
@@ -42,7 +46,7 @@ quiet_season = Question(
 )
 
 reading_auc = Question(
-    "A vendor's disease detector has a ROC-AUC of 0.95. What does that tell you?",
+    "A disease detector has a ROC-AUC of 0.95. What does that tell you?",
     [
         Option(
             "Of its alarms, 95% are real.",
@@ -51,7 +55,7 @@ reading_auc = Question(
             id="a",
         ),
         Option(
-            "A diseased plot outscores a healthy one in 95% of pairs.",
+            "A diseased plot scores above a healthy one in 95% of pairs.",
             "It speaks of the order of the plots and nothing else. What your alarms are worth "
             "depends on your cutoff and your prevalence too.",
             right=True,
@@ -79,8 +83,8 @@ two_reports = Question(
     [
         Option(
             "Probably the second, but score both on the same plots.",
-            "The first is barely above its baseline and the second is twenty times its own. "
-            "That is a strong hint and no exact exchange rate, so use one test set.",
+            "The first is only just above its baseline and the second is twenty times its own. "
+            "That is a strong hint but no proof, so use one test set.",
             right=True,
             id="a",
         ),
@@ -91,8 +95,8 @@ two_reports = Question(
             id="b",
         ),
         Option(
-            "Neither is any use, since both are below the 0.5 of a coin toss.",
-            "A coin toss scores 0.5 on ROC-AUC. The baseline of average precision is the "
+            "Neither is any use, since both are below the 0.5 of guessing.",
+            "Guessing scores 0.5 on ROC-AUC. The baseline of average precision is the "
             "prevalence, and both teams beat theirs.",
             id="c",
         ),
@@ -106,13 +110,13 @@ more_plots = Question(
     [
         Option(
             "9,000 more healthy plots.",
-            "Ten times the rows sounds decisive. But every pair still contains one of the same "
+            "Ten times the rows sounds like a lot. But every pair still contains one of the same "
             "ten cases. Run the next cell.",
             id="a",
         ),
         Option(
             "90 more diseased plots.",
-            "The scarce class is the one you know least about. Run the next cell.",
+            "The rare class is the one you know least about. Run the next cell.",
             right=True,
             id="b",
         ),
@@ -189,7 +193,7 @@ def _check_visits(answer: Answer) -> None:
             visits_to_find = [1, *places]  # a goal of no cases is met at the first visit
             mistakes = {
                 "One short. Positions count from 0 and visits from 1.": wanted - 1,
-                "The scout began with the least suspect plot. Sort from the highest `p` "
+                "The scout began with the least likely plot. Sort from the highest `p` "
                 "down.": visits_needed(y, -p, share),
                 "The scout took the plots as they came. Sort them by `p` first.": visits_needed(
                     y, -np.arange(plots), share
@@ -225,4 +229,116 @@ scout = Exercise(
     "Compare `visits_needed(y_dry, p_dry, 0.9)` with the same for `photo`, and then try 0.3.",
     id="rare_classes.scout",
     passes="`y` and `p` are numpy arrays of equal length. `share` is a number between 0 and 1.",
+)
+
+
+FEWEST_CASES = 20
+RANKS = {"predict_proba", "decision_function"}
+
+
+def judge_ranking(bands: pd.DataFrame, damp: np.ndarray, block: np.ndarray) -> tuple:
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.metrics import average_precision_score, roc_auc_score
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
+
+    forest = RandomForestClassifier(20, min_samples_leaf=5, random_state=0)
+    folds = PredefinedSplit(block % 3)  # whole blocks stay together
+    p = cross_val_predict(forest, bands, damp, cv=folds, method="predict_proba")[:, 1]
+    return roc_auc_score(damp, p), average_precision_score(damp, p)
+
+
+def _with_both_classes(area: Score) -> Score:
+    return lambda y, p: area(y, p) if 0 < y.mean() < 1 else np.nan
+
+
+def _trapezoid(y: np.ndarray, p: np.ndarray) -> float:
+    precision, recall, _ = metrics.precision_recall_curve(y, p)
+    return metrics.auc(recall, precision)
+
+
+_ROC_AUC = _with_both_classes(metrics.roc_auc_score)
+_AP = _with_both_classes(metrics.average_precision_score)
+
+
+def _two_areas(run: Run) -> tuple[float, float]:
+    if np.shape(run.result) != (2,) or np.asarray(run.result).dtype.kind not in "fi":
+        raise Wrong("Return two numbers: `return roc_auc, average_precision`.")
+    if np.isnan(run.result).any():
+        raise Wrong(
+            "One of your areas is not a number. That happens when a test part has no damp soil. "
+            "Use larger parts, or collect all folds with `cross_val_predict` and score once."
+        )
+    return run.result[0], run.result[1]
+
+
+def _pixels_behind(run: Run, damp: np.ndarray) -> tuple[Report, Report]:
+    """The predictions behind each of the two areas."""
+    roc_auc, ap = _two_areas(run)
+    report = run.find(roc_auc, damp, _ROC_AUC, RANKS)
+    if report is None:
+        if run.find(roc_auc, damp, _AP, RANKS):
+            raise Wrong("Your first number is the average precision. Return ROC-AUC first.")
+        if run.find(1 - roc_auc, damp, _ROC_AUC, RANKS):
+            raise Wrong("Your ranking is backwards. The probability of damp soil is in column 1.")
+        # A regression model's `predict` ranks too.
+        report = run.report(roc_auc, damp, _ROC_AUC, "ROC-AUC")
+        if report.values.dtype.kind != "f" or np.isin(report.values, [0, 1]).all():
+            raise Wrong(
+                "You scored the yes or no of `predict`, which is only one cutoff. The areas need "
+                "a ranking: use `predict_proba(...)[:, 1]`."
+            )
+    methods = {report.tests[0].method}
+    if second := run.find(ap, damp, _AP, methods):
+        return report, second
+    if run.find(ap, damp, _with_both_classes(_trapezoid), methods):
+        raise Wrong("That area joins the points by lines. Use `average_precision_score`.")
+    raise Wrong(
+        f"Your second number, {ap:.4g}, is not the average precision of your ranking. Give "
+        "`average_precision_score` the same labels and probabilities."
+    )
+
+
+def _check_turn(answer: Answer) -> str:
+    pixels = datasets.landsat_cover()
+    bands = marked(pixels.filter(like="_5").astype(float))
+    damp = (pixels.cover == "damp grey soil").to_numpy()
+    block = (5 * (pixels.row // 20) + pixels.column // 20).to_numpy()
+    run = watch(answer, bands, bands, damp, block)
+    roc_auc, ap = _two_areas(run)
+    reports = _pixels_behind(run, damp)
+    for behind in reports:
+        behind.keep_apart(fewest=200)
+        if shared := behind.shared(block):
+            raise Wrong(
+                f"In {len(shared)} of the 20 blocks, your model learnt from some pixels and was "
+                "scored on their neighbours. Keep each block on one side of the split."
+            )
+    scored = damp[np.unique(reports[1].rows)]
+    if scored.sum() < FEWEST_CASES:
+        raise Wrong(
+            f"Your test blocks hold only {scored.sum()} damp pixels, so the areas are mostly "
+            "luck. Score more blocks."
+        )
+    return (
+        f"On {len(scored):,} pixels from unseen blocks, your ROC-AUC is {roc_auc:.2f} against a "
+        f"baseline of 0.5. Your average precision is {ap:.2f} against a baseline of "
+        f"{scored.mean():.2f}, the prevalence."
+    )
+
+
+your_turn = Exercise(
+    _check_turn,
+    judge_ranking,
+    [
+        "The simplest split is `test = block % 3 == 0`. Then `bands[~test]` and `damp[~test]` are "
+        "for fitting.",
+        "`RandomForestClassifier(20, min_samples_leaf=5)`, from `sklearn.ensemble`, suits this "
+        "data. The areas need probabilities: `p = forest.predict_proba(bands[test])[:, 1]`.",
+        "Pass `damp[test]` and `p` to `metrics.roc_auc_score` and to "
+        "`metrics.average_precision_score`, and return both.",
+    ],
+    "Damp soil lies in only a few patches, so other blocks can give quite different areas.",
+    id="rare_classes.your_turn",
+    passes="`bands` is a DataFrame of numbers. `damp` and `block` are numpy arrays, with one value "
+    "for each pixel.",
 )

@@ -207,12 +207,11 @@ def scene(pixels: pd.DataFrame, damp: np.ndarray, block: np.ndarray, fold: np.nd
     return figure
 
 
-def curves_figure(curves: Curves, prevalence: float, titles: tuple[str, str]) -> Figure:
-    """Both curves of one model, each beside what ranking at random would give."""
-    figure, axes = panels(2, height=3.5)
-    curves_backdrop(*axes)
-    _chance(axes[1], prevalence)
-    for ax, curve, title in zip(axes, curves, titles, strict=True):
-        _area(ax, curve)
+def curve_panels() -> tuple[Figure, Any]:
+    """Empty axes for scikit-learn's two displays, whose curves take the model's colour."""
+    figure, axes = panels(2, height=4.2)
+    titles = "ROC: chance is the diagonal", "Precision-recall: chance is the prevalence"
+    for ax, title in zip(axes, titles, strict=True):
+        ax.set_prop_cycle(color=[colours.MODEL])
         ax.set_title(title)
-    return figure
+    return figure, axes

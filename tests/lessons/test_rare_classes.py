@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import (
+    auc,
     average_precision_score,
     confusion_matrix,
     precision_recall_curve,
@@ -9,23 +11,104 @@ from sklearn.metrics import (
     roc_auc_score,
     roc_curve,
 )
+from sklearn.model_selection import GridSearchCV, GroupKFold, cross_validate
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 
 from helpers.plots import rare_classes as plots
 from tests import course
 
 LESSON = "07_rare_classes"
 
+ROC_AUC, AP = 0, 1
+
+
+def share(ways, name, of, *settings):
+    found = course.bills(LESSON, ways, *settings)
+    return found[name] / found[of]
+
+
 CLAIMS = {
     "into_a_dry_season": {
         "ROC-AUC moves under 0.03": lambda r: (
-            abs(r["ROC-AUC"].claimed - r["ROC-AUC"].delivered) < 0.03
+            abs(r["claimed"][ROC_AUC] - r["delivered"][ROC_AUC]) < 0.03
         ),
-        "average precision at least halves": lambda r: r.AP.delivered <= r.AP.claimed / 2,
-        "reweighting foresees it within 0.06": lambda r: (
-            abs(r.AP.reweighted - r.AP.delivered) < 0.06
+        "average precision at least halves": lambda r: r["delivered"][AP] <= r["claimed"][AP] / 2,
+        "reweighting predicts it within 0.06": lambda r: (
+            abs(r["reweighted"][AP] - r["delivered"][AP]) < 0.06
         ),
-    }
+    },
+    "mistake_and_repair": {
+        "the mistake delivers a much higher bill than it claimed": lambda ways: (
+            share(ways, "mistake delivered", "mistake claimed") > 1.5
+        ),
+        "higher than never spraying": lambda ways: (
+            share(ways, "mistake delivered", "never spray") > 1
+        ),
+        "the repair's claim is about right": lambda ways: (
+            0.85 < share(ways, "repair claimed", "repair delivered") < 1.15
+        ),
+        "at 0.6 the mistake delivers about the repair's bill at 0.05": lambda ways: (
+            course.bills(LESSON, ways, 0.6)["mistake delivered"]
+            < 1.1 * course.bills(LESSON, ways)["repair delivered"]
+        ),
+        "but its own claim is far worse there": lambda ways: (
+            course.bills(LESSON, ways, 0.6)["mistake claimed"]
+            > 3 * course.bills(LESSON, ways)["mistake claimed"]
+        ),
+    },
 }
+
+
+def both(y, p):
+    return roc_auc_score(y, p), average_precision_score(y, p)
+
+
+def trapezoid(y, p):
+    precision, recall, _ = precision_recall_curve(y, p)
+    return roc_auc_score(y, p), auc(recall, precision)
+
+
+def tree():
+    return DecisionTreeClassifier(max_depth=4)
+
+
+def held_out(
+    test=lambda block: block % 3 == 0,
+    rank=lambda model, X: model.predict_proba(X)[:, 1],
+    areas=both,
+    model=tree,
+    fit_on_all=False,
+):
+    def attempt(bands, damp, block):
+        X, rows = bands.to_numpy(), test(block)
+        fitted = model().fit(X[~rows | fit_on_all], damp[~rows | fit_on_all])
+        return areas(damp[rows], rank(fitted, X[rows]))
+
+    return attempt
+
+
+def mean_of_folds(bands, damp, block):
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    scoring = ["roc_auc", "average_precision"]
+    folds = cross_validate(model, bands, damp, groups=block, cv=GroupKFold(3), scoring=scoring)
+    return [round(folds[f"test_{name}"].mean(), 3) for name in scoring]
+
+
+def searched(bands, damp, block):
+    test = block % 3 == 1
+    search = GridSearchCV(tree(), {"max_depth": [3, 5]}, cv=GroupKFold(2))
+    search.fit(bands[~test], damp[~test], groups=block[~test])
+    return both(damp[test], search.predict_proba(bands[test])[:, 1])
+
+
+RIGHT = [
+    held_out(),
+    held_out(rank=lambda model, X: model.predict(X), model=LinearRegression),
+    mean_of_folds,
+    searched,
+]
 
 
 def visits(order=lambda p: np.argsort(-p), enough=np.greater_equal, first=1):
@@ -33,6 +116,16 @@ def visits(order=lambda p: np.argsort(-p), enough=np.greater_equal, first=1):
 
 
 WRONG = {
+    "your_turn": {
+        "20 of the 20 blocks": held_out(test=lambda block: np.arange(len(block)) % 3 == 0),
+        "had reached `fit`": held_out(fit_on_all=True),
+        "only one cutoff": held_out(rank=lambda model, X: model.predict(X)),
+        "backwards": held_out(rank=lambda model, X: model.predict_proba(X)[:, 0]),
+        "ROC-AUC first": held_out(areas=lambda y, p: both(y, p)[::-1]),
+        "by lines": held_out(areas=trapezoid),
+        "not the average precision": held_out(areas=lambda y, p: (both(y, p)[0], y.mean() / 2)),
+        "not a number": lambda *given: (np.nan, 0.3),
+    },
     "new_season": {
         "left alone": lambda r, s, share: share * r / (share * r + (1 - share) * s),
         "equally common": lambda r, s, share: r / (r + 1 - s),
@@ -41,7 +134,7 @@ WRONG = {
     },
     "scout": {
         "One short": visits(first=0),
-        "least suspect": visits(order=np.argsort),
+        "least likely": visits(order=np.argsort),
         "as they came": visits(order=lambda p: np.arange(len(p))),
         "`>=`": visits(enough=np.greater),
         "number of cases": lambda y, p, share: np.ceil(share * y.sum()),
@@ -100,3 +193,12 @@ def test_thinned_curves_stay_small_and_keep_their_areas(n, tolerance, ties):
     assert np.trapezoid(roc[1], roc[0]) == pytest.approx(roc_auc_score(y, p), abs=tolerance)
     area = -np.trapezoid(pr[1], pr[0])
     assert area == pytest.approx(average_precision_score(y, p), abs=tolerance)
+
+
+@pytest.mark.slow
+def test_with_poor_sensors_neither_model_saves_much():
+    for seed in range(20):
+        found = course.bills(LESSON, course.definitions(LESSON)["mistake_and_repair"](seed, 3))
+        assert (
+            min(found["mistake delivered"], found["repair delivered"]) > 0.9 * found["never spray"]
+        )

@@ -138,10 +138,9 @@ def test_each_option_gives_its_own_feedback_and_none_before(visit, expect):
         options = zip(questions[name].options, box.get_by_role("button").all(), strict=True)
         for option, button in options:
             button.press("Enter")
+            feedback = option.feedback.replace("`", "").partition("Run the next cell")[0]
             lead = "Right." if option.right else "Not quite."
-            expect(box.get_by_role("status")).to_contain_text(
-                f"{lead} {option.feedback.replace('`', '')}"
-            )
+            expect(box.get_by_role("status")).to_contain_text(f"{lead} {feedback}")
 
 
 def test_results_hints_solutions_and_plumbing_are_folded_until_asked_for(visit, expect):

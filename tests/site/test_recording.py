@@ -6,7 +6,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 pytest.importorskip("sphinx_revealjs", reason="the site needs the teach extra")
 
-from honest_eval.publishing.site import fingerprints, markup, pages, recording  # noqa: E402
+from honest_eval.publishing.site import fingerprints, markup, pages, recording, web  # noqa: E402
 from honest_eval.publishing.site.folder import Refusal  # noqa: E402
 from tests import course  # noqa: E402
 
@@ -55,6 +55,22 @@ def test_a_cell_that_fails_stops_the_build_and_is_named(tmp_path):
     with pytest.raises(Refusal, match=r"(?s)01_small\.ipynb stopped.*a dozen"):
         recording.record(tmp_path / "site", path, lambda: None)
     assert recording.earlier(tmp_path / "site", path) is None
+
+
+@pytest.mark.slow
+def test_only_changed_pages_are_written_again_and_no_sidebar_goes_stale(tmp_path):
+    def make(**others):
+        index = "# Front\n\n```{toctree}\n" + "\n".join(others) + "\n```"
+        web.make(tmp_path, {f"{n}.md": text for n, text in (others | {"index": index}).items()})
+        return (tmp_path / "kept.html").stat().st_mtime_ns
+
+    written = make(kept="# Kept", first="# First")
+    assert make(kept="# Kept", first="# First\n\nMore.") == written
+    (tmp_path / "CNAME").write_text("theirs")
+    make(kept="# Kept", second="# Second")
+    sidebar = (tmp_path / "kept.html").read_text("utf-8")
+    assert "second.html" in sidebar and "first.html" not in sidebar
+    assert not (tmp_path / "first.html").exists() and (tmp_path / "CNAME").exists()
 
 
 def test_the_text_around_an_explorer_ends_at_a_heading():

@@ -41,7 +41,7 @@ def markdown(text: str) -> Markup:
 
 
 def _feedback(option: dict[str, Any], letter: str) -> Markup:
-    return Markup(verdict(letter, Option(**option)))
+    return Markup(re.sub(r"Run the next cells?\b", "Read on", verdict(letter, Option(**option))))
 
 
 templates = jinja2.Environment(

@@ -15,7 +15,7 @@ from honest_eval.publishing.site.folder import PICTURES
 from honest_eval.publishing.site.links import relinked
 from honest_eval.publishing.site.recording import parts, tags
 
-ONLY_IN_JUPYTER = re.compile(r"Run All Above|Shift ?\+ ?Enter")
+ONLY_IN_JUPYTER = re.compile(r"Run All Above|Shift ?\+ ?Enter|my-progress\.md")
 
 
 def sources(

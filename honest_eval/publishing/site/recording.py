@@ -13,7 +13,7 @@ from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_output
 from PIL import Image
@@ -64,7 +64,7 @@ def record(site: Path, path: Path, cell_done: Callable[[], object]) -> None:
         )
         try:
             client.execute(env=os.environ | {"OMP_NUM_THREADS": "1"})  # the cores are taken
-        except CellExecutionError as error:
+        except (CellExecutionError, DeadKernelError) as error:
             raise Refusal(f"{path.name} stopped with an error.\n{error}") from error
 
     for cell in notebook.cells:

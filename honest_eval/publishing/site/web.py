@@ -1,5 +1,7 @@
 """Having Sphinx make the web edition."""
 
+import inspect
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -72,10 +74,7 @@ def make(site: Path, sources: dict[str, str | bytes]) -> None:
     for name, asset in static.items():
         write(site / "_static" / name, asset)
     settings = "".join(f"{name} = {value!r}\n" for name, value in SETTINGS.items())
-    # Sphinx writes every page again when this changes, and knows nothing of our code or assets.
-    ours = [Path(module.__file__ or "").read_text("utf-8") for module in (extension, markup)]
-    edition = fingerprints.of(ours, [asset.hex() for asset in static.values()])
-    settings += f"html_context = {dict(edition=edition)!r}\n"
+    settings += f"html_context = {dict(edition=_edition(sources, static))!r}\n"
     sources = sources | {"conf.py": settings, "mark.svg": static["mark.svg"]}
     for old in folder.glob("*.*"):
         if old.name not in sources:
@@ -88,3 +87,11 @@ def make(site: Path, sources: dict[str, str | bytes]) -> None:
     if subprocess.run([str(word) for word in command]).returncode:
         raise Refusal("Sphinx could not build the pages. Its reason is above.")
     write(site / ".nojekyll", "")  # or GitHub leaves out _static
+
+
+def _edition(sources: dict[str, str | bytes], static: dict[str, bytes]) -> str:
+    """Of what is on every page: Sphinx writes them all again only when a setting changes."""
+    code = [inspect.getsource(module) for module in (extension, markup)]
+    pages = {name: text for name, text in sources.items() if isinstance(text, str)}
+    sidebar = {name: re.findall(r"# .*", text)[:1] for name, text in pages.items()}
+    return fingerprints.of(code, sidebar, [asset.hex() for asset in static.values()])

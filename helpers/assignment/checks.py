@@ -79,6 +79,7 @@ def _read(settings: Settings, mistakes: Mistakes) -> tuple[Reading | None, list[
     options = {name.lower(): settings[name] for name in READING}
     for name in ("EXCLUDE", "GROUP", "TIME"):
         options[name.lower()] = settings[name] if settings.is_set(name) else None
+    options["horizon"] = targets.is_positive(settings["HORIZON"])
     try:
         reading = read(settings["DATA_FILE"], **options)
         return reading, [*reading.table, *reading.excluded, *reading.blank]

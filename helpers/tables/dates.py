@@ -23,7 +23,9 @@ DATE = re.compile(
 CERTAIN = ["%Y %m %d", "%d %b %Y", "%b %d %Y", "%b %Y", "%Y %m", "%m %Y"]
 POSSIBLE = """%d %m %Y, %m %d %Y, %d %m %y, %m %d %y, %y %m %d, %d %b %y, %y %b %d, %b %y, %d %b,
     %b %d, %d %m, %m %d, %Y %m, %m %y, %Y %V, %V %Y, %Y %j, %Y %b, %d%m%Y, %m%d%Y, %m%Y, %d%m, %m%d,
-    %y%m, %Y%m, %d%m%y, %m%d%y, %y%m%d, %y%j, %d%b%Y, %d%b%y, %y, %m, %j, %b"""
+    %y%m, %Y%m, %d%m%y, %m%d%y, %y%m%d, %y%j, %Y%j, %Y%V, %Y%m%d%H, %Y%m%d%H%M, %d%b%Y, %d%b%y,
+    %y, %m, %j, %b"""
+DIGITS = re.compile("(%[dmyYjVHM])+")
 NOT_DATES = "If these are not dates, add the column to TEXT or EXCLUDE."
 BY_FILE_ORDER = 'If the rows run from oldest to newest, EXCLUDE it and set TIME = "file order".'
 LAST_RECENT = 29  # 00 to 29 are 2000 to 2029. Any other year of two digits is asked about
@@ -68,7 +70,7 @@ def read(name: str, texts: list[str], settings: Settings, note: Callable[[str], 
 
 def parse(texts: list[str], *forms: str) -> pd.Series:
     """Read each text by the first format that fits it. A time of day may follow the date."""
-    days, clocks = pd.Series(texts, texts, dtype=object), pd.Timedelta(0)
+    days, clocks = pd.Series(texts, texts, dtype=object), pd.Timedelta(0).as_unit("us")
     if not re.search("%[HI]", forms[0]) and ":" in "".join(texts):
         days, times = (part for _, part in days.str.extract(rf"(?i)(.*?)(?:{CLOCK})?$").items())
         clocks = _to_datetime("2000-01-01 " + times.fillna("00:00"), "mixed") - pd.Timestamp("2000")
@@ -87,7 +89,10 @@ def fits(texts: list[str], form: str) -> bool:
 def readings(texts: list[str], first_month: int | None = None) -> dict[str, pd.Series]:
     """The moments under each format that fits all the texts, written as DATE_FORMAT takes it."""
     found, marks = {}, re.findall(r"[-/., ]+", texts[0])
-    for form in (form for form in re.split(r",\s+", POSSIBLE) if fits(texts, form)):
+    digits = max(len(text.removesuffix(".0")) for text in texts)
+    for form in re.split(r",\s+", POSSIBLE):
+        if _too_short(digits, form) or not fits(texts, form):
+            continue
         moments = parse(texts, form)
         form = "".join(map(str.__add__, ["", *marks, "-", "-"], form.split()))  # as in the file
         if "%y" in form:
@@ -97,26 +102,46 @@ def readings(texts: list[str], first_month: int | None = None) -> dict[str, pd.S
             form += f" from {first + (2000 if recent else 1900)}"
         elif not has_year(form):
             form += f" from {first_month or _start(moments.dt.month, 12, 1.5)}"
+        elif moments.dt.year.max() > 2099:
+            continue
         found[form] = parse(texts, form)
-    return found
+    return dict(sorted(found.items(), key=lambda reading: _unlikeliness(*reading)))
+
+
+def _too_short(digits: int, form: str) -> bool:
+    """A number can lose a zero in front, but 1005 is no date of six digits."""
+    may_lose = form[:2] != "%y" or form in ("%y", "%y%m%d")
+    return bool(DIGITS.fullmatch(form)) and digits < _width(form) - may_lose
+
+
+def _unlikeliness(form: str, moments: pd.Series) -> tuple[bool, float]:
+    """A likely reading follows the file, and leaves few holes."""
+    span = (moments.max() - moments.min()).days + 1
+    step = 1 if re.search("%[dj]", form) else 7 if "%V" in form else 30
+    return not one_way(moments), span / step
 
 
 def question(
     name: str, texts: list[str], why: str, settings: Settings, *more: str, month: int | None = None
 ) -> Problem:
-    """Offer the formats that fit, and first those that follow the order of `texts`."""
+    """Offer the formats that fit, the likeliest first."""
     lines, found = [f"The column {name!r} {why}: {quoted(texts, 3)}."], readings(texts, month)
-    for form in sorted(found, key=lambda form: not one_way(found[form])):
+    for form, moments in found.items():
         units = {"%d": "%[djV]", "%b": "%[mbjV]", "%Y": "%[Yy]"}
         shown = " ".join(unit for unit, needs in units.items() if re.search(needs, form))
         lines.append(
-            f"{settings.with_format(name, form)} gives {found[form].min():{shown}} to "
-            f"{found[form].max():{shown}}" + ", in the order of the file" * one_way(found[form])
+            f"{settings.with_format(name, form)} gives {moments.min():{shown}} to "
+            f"{moments.max():{shown}}" + ", in the order of the file" * one_way(moments)
         )
     if not found:
         lines.append('If these are dates, describe them: DATE_FORMAT = "%d.%m.%Y", for example.')
     if any(" from " in form for form in found):
         lines.append("After 'from' stands the first year or, without years, the first month.")
+    if settings.time == [name] and not has_year(next(iter(found), "%Y")):
+        unset = ", and set DATE_FORMAT = None" * (name in settings.date_format)
+        lines.append(
+            f"If the year is in another column, name both: TIME = {['year', name]}{unset}."
+        )
     otherwise = BY_FILE_ORDER if name in settings.time else NOT_DATES
     return Problem("\n".join([*lines, *more, otherwise]))
 
@@ -152,15 +177,11 @@ def _by_format(texts: pd.Series, setting: str) -> pd.Series:
     if not re.search("%[HI]", form):
         form = _bare(re.sub("%[Aa]", "", form).replace("%B", "%b")).strip()
         texts = pd.Series(_with_zeros(list(map(_bare, texts)), form), texts.index, dtype=object)
-    if not has_year(form):
-        form, texts = f"{form} %Y", texts + " 2000"  # a leap year
-    if re.search("%[VWU]", form) and not re.search("%[uw]", form):  # a week starts on Monday
-        form, texts = f"{form.replace('%Y', '%G') if '%V' in form else form} %u", texts + " 1"
     try:
-        moments = _to_datetime(texts, form)
         first = int(start or (2000 if "%y" in form else 1))
         if first not in (range(1600, 2100) if "%y" in form else range(1, 13)):
             raise ValueError
+        moments = _with_year(texts, form) if has_year(form) else _without_year(texts, form, first)
     except (ValueError, re.error):
         raise Problem(
             f'DATE_FORMAT {setting!r} is not understood. Write it like "%d.%m.%Y", like '
@@ -169,11 +190,30 @@ def _by_format(texts: pd.Series, setting: str) -> pd.Series:
     years = moments.dt.year
     if "%y" in form:
         shift = first + (years - first) % 100 - years
-    else:  # February stays in the leap year
-        shift = ((moments.dt.month < first) * 1 - (first > 2)) * (not has_year(setting))
-    for step in set(shift.dropna()) - {0}:
-        moments = moments.mask(shift == step, moments + pd.DateOffset(years=int(step)))
+        for step in set(shift.dropna()) - {0}:
+            moments = moments.mask(shift == step, moments + pd.DateOffset(years=int(step)))
     return moments.where(years.between(1600, 2199))
+
+
+def _with_year(texts: pd.Series, form: str) -> pd.Series:
+    if re.search("%[VWU]", form) and not re.search("%[uw]", form):  # a week starts on Monday
+        form, texts = f"{form.replace('%Y', '%G') if '%V' in form else form} %u", texts + " 1"
+    return _to_datetime(texts, form)
+
+
+def _without_year(texts: pd.Series, form: str, first_month: int) -> pd.Series:
+    """Twelve months that hold a leap day only if the texts need one."""
+    years = {y: _with_year(texts + f" {y}", f"{form} %Y") for y in range(1999, 2003)}
+    if "%j" in form:  # pandas carries day 366 over into the next year
+        years = {y: moments.where(moments.dt.year == y) for y, moments in years.items()}
+    seasons = (
+        years[y].where(years[y].dt.month >= first_month, years[y + 1]) for y in (2001, 2000, 1999)
+    )
+    return max(seasons, key=pd.Series.count)
+
+
+def _width(form: str) -> int:
+    return len(pd.Timestamp("2000").strftime(form))
 
 
 def _bare(text: str) -> str:
@@ -186,8 +226,8 @@ def _bare(text: str) -> str:
 
 def _with_zeros(texts: list[str], form: str) -> list[str]:
     """Saved as a number, 01042021 loses its first zero, and 1.10 (among 1.09 and 1.11) its last."""
-    if re.fullmatch("(%[dmyYj])+", form) and form != "%Y%m":
-        width = len(pd.Timestamp("2000").strftime(form))
+    if DIGITS.fullmatch(form) and form != "%Y%m":
+        width = _width(form)
         texts = [text.removesuffix(" 0").zfill(width) for text in texts]
         return [text if len(text) == width else "" for text in texts]
     months = {text.partition(" ")[2] for text in texts} if form in ("%d %m", "%Y %m") else set()

@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
@@ -15,7 +15,7 @@ import clevercsv
 import pandas as pd
 
 from helpers.tables import numerals
-from helpers.tables.messages import Note, Problem, quoted, tidy
+from helpers.tables.messages import Note, Problem, counted, on_lines, quoted, tidy
 from helpers.tables.settings import Settings
 
 MAX_MEGABYTES, MAX_ROWS, MAX_COLUMNS = 100, 1_000_000, 1_000
@@ -53,7 +53,7 @@ def refuse_over(amount: float, limit: int, unit: str) -> None:
 
 
 class TextFile:
-    """`rows` holds each row that has a value, and `widths` every row, by its first line."""
+    """`rows` holds each row that has a value, by its first line. The other rows are `empty`."""
 
     def __init__(self, raw: bytes, settings: Settings) -> None:
         text, encoding = _decode(raw.rstrip(b"\x1a"), settings.encoding)
@@ -66,69 +66,79 @@ class TextFile:
         rows |= {n: "" for n in settings.skip_lines + ([1] if stated else []) if n in rows}
         mark = settings.separator or (stated[1] if stated else _sniff(rows.values()))
         self.how = [Note("Encoding", encoding), Note("Separator", SEPARATORS.get(mark, mark))]
-        self.separator, self.decimal = mark, settings.decimal
-        # pandas would pad a short row with gaps and lose count of the lines, so we count.
+        self.separator, self.decimal, self.last_line = mark, settings.decimal, len(rows)
         self.rows = {n: row.strip() for n, row in rows.items()} if mark == " " else rows
-        self.widths = {n: row.count(mark) + 1 for n, row in rows.items()}
-        self._recount(list(rows) if mark == " " else _quoting_separators(text, mark))
-        self.rows = {n: row for n, row in self.rows.items() if row.strip(mark + ' \t"\xa0')}
+        if '"' in text:
+            self._join_quoted_lines()
+        blank = mark + ' \t"\xa0'
+        self.empty = [line for line, row in self.rows.items() if not row.strip(blank)]
+        for line in self.empty:
+            del self.rows[line]
 
     def cells(self, line: int) -> list[str]:
-        try:
-            return [tidy(cell) for cell in next(self._reader([self.rows[line]]))]
-        except csv.Error:
-            raise Problem(f"Line {line} has a cell too long for a table. {SAVE_AGAIN}") from None
+        return list(map(tidy, self._split(line, self.rows[line])))
 
-    def frame(self, lines: list[int], as_written: set[int]) -> pd.DataFrame:
+    def frame(self, lines: list[int], width: int, as_written: set[int]) -> pd.DataFrame:
         """pandas converts the columns that a sample shows to be numbers. The others stay text."""
-        sample = list(zip(*map(self.cells, lines[:: len(lines) // 100 or 1]), strict=True))
+        sample = list(zip(*map(self.cells, lines[:: len(lines) // 100 or 1]), strict=False))
         as_written |= {k for k, cells in enumerate(sample) if not numerals.are_amounts(cells)}
         numeric = [k for k in range(len(sample)) if k not in as_written]
         self.decimal = self.decimal or numerals.shared_mark(sample[k] for k in numeric)
-        body = "\n".join(map(self.rows.pop, lines)).encode()
+        end = f"{self.separator}0\n"  # pandas pads a short row: a last cell of ours shows that
+        body = (end.join(map(self.rows.pop, lines)) + end).encode()
         if not self.decimal and self.separator == "," and not QUOTED_NUMBER.search(body):
             self.decimal = "."  # between commas, 1.234 is what it seems
-        with warnings.catch_warnings(action="ignore"):  # about text among numbers, which we report
-            return pd.read_csv(
+        with suppress(pd.errors.ParserError):  # a row that is too long
+            cells = pd.read_csv(
                 io.BytesIO(body),
                 sep=self.separator,
                 header=None,
                 skipinitialspace=True,
                 dtype=dict.fromkeys(as_written, object),
-                na_values={k: ["", *numerals.GAPS] for k in numeric},
+                na_values={k: ["", *numerals.GAPS] for k in [*numeric, width]},
                 keep_default_na=False,
                 decimal=self.decimal or "\x01",  # with no mark proven, only whole numbers
             )
+            if cells.shape == (len(lines), width + 1) and not cells.pop(width).hasnans:
+                return cells
+        raise self._ragged(dict(zip(lines, body.decode().split("\n"), strict=False)), width)
 
-    def _reader(self, rows: list[str], strict: bool = False) -> Any:
+    def _split(self, line: int, row: str) -> list[str]:
+        try:
+            return next(self._reader([row]))
+        except csv.Error:
+            raise Problem(f"Line {line} has a cell too long for a table. {SAVE_AGAIN}") from None
+
+    def _reader(self, rows: Iterable[Any], strict: bool = False) -> Any:
         return csv.reader(rows, delimiter=self.separator, skipinitialspace=True, strict=strict)
 
-    def _recount(self, lines: list[int]) -> None:
-        """Count these rows' cells properly, and join the lines that a quoted cell spans."""
-        reader, first = self._reader([self.rows[line] for line in lines], strict=True), 0
-        try:
-            for cells in reader:
-                top, bottom = lines[first], lines[reader.line_num - 1]
-                for line in range(top + 1, bottom + 1):
-                    self.rows[top] += " " + self.rows.pop(line)
-                    del self.widths[line]
-                if bottom > top:  # the reader may not have seen every line between them
-                    cells = next(self._reader([self.rows[top]], strict=True))
-                self.widths[top], first = len(cells), reader.line_num
-        except csv.Error:
-            raise Problem(
-                f"Line {lines[first]} cannot be split at {self.separator!r}: a quotation mark is "
-                "out of place or never closed. Set SEPARATOR if that is wrong, mend the line, or "
-                f"add {lines[first]} to SKIP_LINES."
-            ) from None
+    def _join_quoted_lines(self) -> None:
+        """A line break inside quotes belongs to the cell."""
+        for top in [line for line, row in self.rows.items() if row.count('"') % 2]:
+            if top in self.rows:
+                reader = self._reader(map(self.rows.get, range(top, self.last_line + 1)), True)
+                try:
+                    next(reader)
+                except csv.Error:
+                    raise Problem(
+                        f"Line {top} cannot be split at {self.separator!r}: a quotation mark is "
+                        "out of place or never closed. Set SEPARATOR if that is wrong, mend the "
+                        f"line, or add {top} to SKIP_LINES."
+                    ) from None
+                self.rows[top] += "".join(
+                    " " + self.rows.pop(line) for line in range(top + 1, top + reader.line_num)
+                )
 
-
-def _quoting_separators(text: str, mark: str) -> list[int]:
-    """The lines on which quotes enclose a separator or a line break."""
-    other_bytes = bytes(set(range(256)) - set(f'{mark}"\n'.encode()))
-    blocks = (text[start : start + 2**20].encode() for start in range(0, len(text), 2**20))
-    marks = b"".join(block.translate(None, other_bytes) for block in blocks).replace(b'""', b"")
-    return [line for line, left in enumerate(marks.split(b"\n"), 1) if ord('"') in left]
+    def _ragged(self, rows: dict[int, str], width: int) -> Problem:
+        ragged = [line for line, row in rows.items() if len(self._split(line, row)) != width + 1]
+        row = self._split(ragged[0], rows[ragged[0]])[:-1]
+        cure = f"Mend those lines, or add them to SKIP_LINES: {ragged[:20]}."
+        if len(ragged) > len(rows) / 2:
+            cure = "Check SEPARATOR and HEADER_LINE, and that the header names every column."
+        return Problem(
+            f"Line {ragged[0]} has {counted(len(row), 'cell')}, where the table has {width}: "
+            f"{quoted(row)}. In all, this affects {on_lines(ragged)}.\n{cure}"
+        )
 
 
 def accented(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Finding the table among a file's rows: its header, its body, and what belongs to neither."""
 
 import re
+import warnings
 from collections import Counter
 from itertools import islice, pairwise
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.tables import files
-from helpers.tables.messages import Problem, as_text, counted, on_lines, quoted
+from helpers.tables.messages import Problem, as_text, on_lines, quoted
 from helpers.tables.numerals import NUMBER
 from helpers.tables.settings import Settings
 from helpers.tables.workbooks import Workbook
@@ -42,11 +43,12 @@ def find_table(source: Source, settings: Settings) -> tuple[pd.DataFrame, dict[s
     head = [source.cells(line) for line in body[:100]]
     row_names = str(source.rows[top]).startswith('"') and len({row[0] for row in head}) == len(head)
     row_names &= all(len(row) == len(header) + 1 for row in head) and any(row[-1] for row in head)
-    width = _width(source, body, [""] * row_names + header, head) - row_names
-    names = _names((header + [""] * width)[:width])
+    width = _width([""] * row_names + header, head)
+    names = _names((header + [""] * width)[: width - row_names])
     settings.name_columns(names)
     as_written = {k for k, name in enumerate(names, row_names) if name in settings.as_written}
-    cells = source.frame(body, as_written)
+    with warnings.catch_warnings(action="ignore"):  # about text among numbers, which we report
+        cells = source.frame(body, width, as_written)
     if row_names:
         left_out["R's row names"] = "the first cell of each row"
         del cells[0]
@@ -115,21 +117,11 @@ def _summaries(source: Source, body: list[int]) -> list[int]:
     return found
 
 
-def _width(source: Source, body: list[int], header: list[str], head: list[list[str]]) -> int:
-    """The cells that every row has. The header may differ from it only by empty ones."""
-    width = Counter(map(source.widths.__getitem__, body)).most_common(1)[0][0]
-    if any(header[width:]) or any(any(row[len(header) : width]) for row in head):
-        width = len(header)
-    if ragged := [line for line in body if source.widths[line] != width]:
-        row = source.cells(ragged[0])
-        cure = f"Mend those lines, or add them to SKIP_LINES: {ragged[:20]}."
-        if len(ragged) > len(body) / 2:
-            cure = "Check SEPARATOR and HEADER_LINE, and that the header names every column."
-        raise Problem(
-            f"Line {ragged[0]} has {counted(len(row), 'cell')}, where the table has {width}: "
-            f"{quoted(row)}. In all, this affects {on_lines(ragged)}.\n{cure}"
-        )
-    return width
+def _width(header: list[str], head: list[list[str]]) -> int:
+    """The cells that every row must have. The header may differ from it only by empty ones."""
+    width = Counter(map(len, head)).most_common(1)[0][0]
+    unnamed = any(any(row[len(header) : width]) for row in head)
+    return len(header) if unnamed or any(header[width:]) else width
 
 
 def _check_one_table(cells: pd.DataFrame, header: list[str]) -> None:

@@ -50,9 +50,9 @@ def _read(path: str | Path, settings: Settings) -> Reading:
     kind = workbooks.Workbook if raw.startswith((workbooks.ZIP, workbooks.XLS)) else files.TextFile
     fingerprint, source = sha256(raw).hexdigest(), kind(raw, settings)
     del raw
-    if skip and max(skip) > max(source.widths):
+    if skip and max(skip) > source.last_line:
         settings.mistakes.append(f"SKIP_LINES names line {max(skip)}, which is past the end.")
-    empty = source.widths.keys() - source.rows.keys() - set(skip)
+    empty = set(source.empty) - set(skip)
     cells, left_out = layout.find_table(source, settings)
     columns, lines = {}, cells.index
     unread = {name: column for name, column in cells.items() if name not in settings.exclude}

@@ -48,6 +48,7 @@ class Settings:
     exclude: Any = None
     group: Any = None
     time: Any = None
+    horizon: Any = None  # if set, the distances in time matter as well as the order
 
     def __post_init__(self) -> None:
         self.mistakes: list[str] = []

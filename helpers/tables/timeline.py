@@ -12,7 +12,8 @@ from helpers.tables.messages import Problem
 from helpers.tables.settings import NUMBER, Settings
 
 DOUBT = "leaves the order in time in doubt"
-YEAR_APART = 'If the year is in another column, name both: TIME = ["year", "day"].'
+NO_DAYS = "does not say how many days lie between its values, which HORIZON needs"
+YEAR_AND_MONTH = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])")
 CLOCKS = ["%H:%M", "%H:%M:%S", "%I:%M %p"]
 
 
@@ -30,9 +31,15 @@ def order(
         values = _column(values, settings, None if name == first else month)
         parts[name] = values.reindex(cells).to_numpy()
     moments = _combined(parts, settings) if others else parts[first]
-    if others and moments.dtype == float and not settings.date_format and _jumps(moments):
-        second = list(written[others[0]].dropna().unique())
-        raise dates.question(others[0], second, DOUBT, settings, _confirm(first, settings))
+    if others and moments.dtype == float:
+        second, confirm = list(written[others[0]].dropna().unique()), _confirm(first, settings)
+        if not settings.date_format and _jumps(moments):
+            raise dates.question(others[0], second, DOUBT, settings, confirm)
+        if settings.horizon and NUMBER not in settings.date_format.values():
+            confirm += f" HORIZON then counts the {moments.nunique():,} moments in the table."
+            if others[1:] or others[0] in settings.date_format or not _are_years(parts[first]):
+                raise Problem(f"TIME {NO_DAYS}. {confirm}")
+            raise dates.question(others[0], second, NO_DAYS, settings, confirm, month=1)
     form = settings.date_format.get(first)
     if moments.dtype.kind == "M" and (dates.has_year(form) if form else month):
         labels = moments.astype(str)
@@ -56,6 +63,8 @@ def _column(values: pd.Series, settings: Settings, month: int | None) -> pd.Seri
         return pd.Series(map(dates.season, texts), texts, dtype=float)
     if not form and dates.fits(texts, "%Y%m%d"):
         return dates.parse(texts, "%Y%m%d")
+    if not form and all(map(YEAR_AND_MONTH.fullmatch, texts)) and not dates.fits(texts, "%y%m%d"):
+        return dates.parse(texts, "%Y%m")
     if not is_first and (clocks := dates.parse(texts, *CLOCKS)).notna().all():
         return clocks - clocks.dt.normalize()
     if not form and _are_months(texts):
@@ -80,11 +89,18 @@ def _column(values: pd.Series, settings: Settings, month: int | None) -> pd.Seri
         in_doubt = undated and (
             any(f[:2] == form[:2] and not dates.has_year(f) for f in rivals) or _jumps(values)
         )
-    if in_doubt:
+    # 211231 and 220101 are in order, but they are not 8,870 days apart.
+    uneven = is_number and settings.horizon and len(settings.time) == 1 and not _are_years(values)
+    if in_doubt or (uneven and any(_miscounts(values, *reading) for reading in found)):
         more = [_confirm(name, settings)] if is_number else []
-        more += [YEAR_APART] if len(settings.time) == 1 else []
-        raise dates.question(name, texts, DOUBT, settings, *more, month=month)
+        why = DOUBT if in_doubt else NO_DAYS
+        raise dates.question(name, texts, why, settings, *more, month=month)
     return values
+
+
+def _miscounts(numbers: pd.Series, form: str, moments: pd.Series) -> bool:
+    days = moments.diff() / pd.Timedelta(days=1)
+    return form.count("%") > 1 and not days.equals(numbers.diff())
 
 
 def _combined(parts: pd.DataFrame, settings: Settings) -> pd.Series:
@@ -105,6 +121,13 @@ def _combined(parts: pd.DataFrame, settings: Settings) -> pd.Series:
     kinds = "".join(dtype.kind for dtype in known.dtypes)
     if kinds == "Mm":
         return parts[names[0]] + parts[names[1]]
+    form = settings.date_format.get(names[1], "")
+    if year == names[:1] and kinds == "fM" and form.endswith(" from 1"):
+        code = "%j" if "%j" in form else "%m %d"
+        texts = known[names[0]].map("{:.0f} ".format) + known[names[1]].dt.strftime(code)
+        days = dates.parse(list(texts), f"%Y {code}").set_axis(known.index)
+        if (days.dt.year == known[names[0]]).all():
+            return days.reindex(parts.index)
     if year == names[:1] and kinds == "fff" and not (known % 1).any(axis=None):
         days = pd.to_datetime(known.set_axis(["year", "month", "day"], axis=1), errors="coerce")
         if (days.dt.day == known[names[2]]).all():
@@ -117,7 +140,7 @@ def _confirm(name: str, settings: Settings) -> str:
 
 
 def _are_years(values: pd.Series) -> bool:
-    return values.dtype.kind == "f" and values.isin(range(1800, 2100)).all()
+    return values.dtype.kind == "f" and values.dropna().isin(range(1800, 2100)).all()
 
 
 def _are_months(texts: list[str]) -> bool:

@@ -1,22 +1,28 @@
-"""From a workbook to numbered rows. calamine reads it; an XML parser finds what calamine hides."""
+"""From a workbook to numbered rows. calamine reads it, and openpyxl finds the formulas."""
 
 import io
+import re
+import warnings
 from collections.abc import Iterator
-from itertools import islice
-from posixpath import join
 from typing import Any
-from xml.etree.ElementTree import Element, fromstring, iterparse
-from zipfile import Path, ZipFile
+from xml.etree.ElementTree import iterparse
+from zipfile import ZipFile
 
 import pandas as pd
-from python_calamine import load_workbook
+from python_calamine import CalamineSheet, load_workbook
 
 from helpers.tables import files, numerals
 from helpers.tables.messages import Note, Problem, as_text, find, quoted
 from helpers.tables.settings import Settings
 
 ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # xlsx and ods; xls, or a locked workbook
-FORMULA, MERGED = b"f>", b"mergeCell"  # a sheet without these bytes has none, whatever its prefix
+# openpyxl is twenty times slower, so it is spared where each formula plainly has a result.
+DOUBTFUL_FORMULA = re.compile(
+    rb"f(?<=[<:]f)[\s/>]"  # any formula,
+    rb"(?![^<]*(</f>)?<v>[^<])"  # unless a value follows,
+    rb'(?!(?<=t="str"><f.)[^<]*(</f>)?<v)'  # or a text, which may be empty
+)
+BLOCK = 5_000  # rows that pandas converts at a time: twice as quick as all at once
 
 
 class Workbook:
@@ -32,16 +38,19 @@ class Workbook:
                 f"The workbook cannot be opened: it is damaged, locked or too large ({error}). "
                 "Copy the table into a new workbook, or save it as 'CSV UTF-8'."
             ) from None
-        skip = set(settings.skip_lines)
-        self.rows = {n: r for n, r in enumerate(rows, 1) if n not in skip and any(map(_is_set, r))}
-        self.widths = dict(enumerate(map(len, rows), 1))
+        self.rows = {n: row for n, row in enumerate(rows, 1) if any(map(_is_set, row))}
+        self.empty = [n for n in range(1, len(rows) + 1) if n not in self.rows]
+        self.last_line = len(rows)
+        for line in settings.skip_lines:
+            self.rows.pop(line, None)
         self.how, self.decimal = [Note("Sheet", title)], settings.decimal
 
     def cells(self, line: int) -> list[str]:
         return list(map(as_text, self.rows[line]))
 
-    def frame(self, lines: list[int], as_written: set[int]) -> pd.DataFrame:
-        cells = pd.DataFrame(list(map(self.rows.pop, lines)))
+    def frame(self, lines: list[int], width: int, as_written: set[int]) -> pd.DataFrame:
+        blocks = (lines[start : start + BLOCK] for start in range(0, len(lines), BLOCK))
+        cells = pd.concat(pd.DataFrame(list(map(self.rows.pop, block))) for block in blocks)
         sample = cells.iloc[:: len(lines) // 100 or 1].drop(columns=list(as_written))
         typed = ([cell for cell in column if isinstance(cell, str)] for _, column in sample.items())
         self.decimal = self.decimal or numerals.shared_mark(typed)
@@ -53,12 +62,10 @@ def _is_set(cell: Any) -> bool:
 
 
 def _read_sheet(raw: bytes, name: Any) -> tuple[str, list[list[Any]]]:
-    parts = _xlsx_sheets(ZipFile(io.BytesIO(raw))) if raw.startswith(ZIP) else {}
+    doubtful, merged = _look_ahead(ZipFile(io.BytesIO(raw))) if raw[:4] == ZIP else (False, True)
     book = load_workbook(io.BytesIO(raw))
     titles = book.sheet_names if name is None else [find(name, book.sheet_names, "SHEET", "sheet")]
-    signs = {title: _look_ahead(parts[title]) if parts else set() for title in titles}
-    merges = {title: MERGED in signs[title] or raw.startswith(XLS) for title in titles}
-    sheets = (book.get_sheet_by_name(title, load_merged_cells=merges[title]) for title in titles)
+    sheets = (book.get_sheet_by_name(title, load_merged_cells=merged) for title in titles)
     filled = [sheet for sheet in sheets if sheet.end]
     if len(filled) > 1:
         names = quoted((sheet.name for sheet in filled), 20)
@@ -67,61 +74,61 @@ def _read_sheet(raw: bytes, name: Any) -> tuple[str, list[list[Any]]]:
         raise Problem("The workbook is empty." if name is None else f"SHEET {name!r} is empty.")
     [sheet] = filled
     files.refuse_over(sheet.height - 1, files.MAX_ROWS, "rows")
-    if FORMULA in signs[sheet.name]:
-        _check_formulas(parts[sheet.name])
+    if doubtful:
+        _check_formulas(raw, sheet)
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, empty_as_none=True)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges[sheet.name] else []:
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if merged else []:
         for row in rows[top + 1 : bottom + 1]:  # a value merged downwards belongs to each row
             row[left : left + 1] = rows[top][left : left + 1]
     return sheet.name, rows
 
 
-def _xlsx_sheets(archive: ZipFile) -> dict[str, Path]:
-    """Where each sheet is kept. An ods file keeps them all in one part, which is checked here."""
+def _look_ahead(archive: ZipFile) -> tuple[bool, bool]:
+    """Whether the two slow searches are needed: for bare formulas, and for merged cells."""
     unpacked = sum(part.file_size for part in archive.infolist())
     files.refuse_over(unpacked / 1e6, 3 * files.MAX_MEGABYTES, "MB once unpacked")
-    if (content := Path(archive, "content.xml")).exists():
-        for cell in (_attributes(cell) for row in _rows(content) for cell in row):
-            unsaved = "formula" in cell and "value-type" not in cell
-            if unsaved or cell.get("number-rows-spanned", "1") != "1":
-                raise Problem("The ods file has merged rows or bare formulas. Save a copy as xlsx.")
-        return {}
-    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {link.get("Id"): join("/xl", link.attrib["Target"])[1:] for link in links}
-    sheets = map(_attributes, fromstring(archive.read("xl/workbook.xml")).iterfind("*/{*}sheet"))
-    return {sheet["name"]: Path(archive, targets[sheet["id"]]) for sheet in sheets}
+    if "content.xml" in archive.namelist():
+        _check_ods(archive)
+    doubtful = merged = False
+    for block in _whole_rows(archive):
+        doubtful = doubtful or bool(DOUBTFUL_FORMULA.search(block))
+        merged = merged or b"mergeCell" in block
+    return doubtful, merged
 
 
-def _look_ahead(part: Path) -> set[bytes]:
-    """Refuse a sheet that is too wide, and say which of the slow searches it needs."""
-    for row in islice(_rows(part), 20):
-        files.refuse_over(sum(len(cell) > 0 for cell in row), files.MAX_COLUMNS, "columns")
-    signs, block = set(), b""
-    with part.open("rb") as stream:
-        while more := stream.read(2**18):
-            block = block[-16:] + more
-            signs |= {sign for sign in (FORMULA, MERGED) if sign in block}
-    return signs
+def _whole_rows(archive: ZipFile) -> Iterator[bytes]:
+    for name in (name for name in archive.namelist() if "sheet" in name.lower()):
+        with archive.open(name) as stream:
+            rest = b""
+            while more := stream.read(2**18):
+                rows, _, rest = (rest + more).rpartition(b"row>")
+                yield rows
+            yield rest
 
 
-def _check_formulas(part: Path) -> None:
-    for cell in (cell for row in _rows(part) for cell in row):
-        children = {child.tag.rpartition("}")[2]: child.text for child in cell}
-        empty_text = cell.get("t") == "str" and "v" in children
-        if "f" in children and not (children.get("v") or empty_text):
-            raise Problem(
-                f"Cell {cell.get('r', 'without an address')} holds a formula with no saved result. "
-                "Open the workbook in a spreadsheet program and save it again."
-            )
+def _check_formulas(raw: bytes, sheet: CalamineSheet) -> None:
+    """calamine shows a formula without a result as an empty cell."""
+    import openpyxl  # here, because it is slow to load and seldom needed
+
+    saved = iter(sheet.to_python(skip_empty_area=False, empty_as_none=True, preserve_errors=True))
+    with warnings.catch_warnings(action="ignore"):  # about the features that it would not save
+        written = openpyxl.load_workbook(io.BytesIO(raw), read_only=True)[sheet.name]
+        written.reset_dimensions()
+        for cells in written.iter_rows():
+            results = dict(enumerate(next(saved, []), 1))
+            for cell in cells:
+                if cell.data_type == "f" and results.get(cell.column) is None:
+                    raise Problem(
+                        f"Cell {cell.coordinate} holds a formula with no saved result. Open the "
+                        "workbook in a spreadsheet program and save it again."
+                    )
 
 
-def _rows(part: Path) -> Iterator[Element]:
-    with part.open("rb") as stream:
-        for _, element in iterparse(stream):
-            if element.tag.endswith(("}row", "}table-row")):
-                yield element
-                element.clear()
-
-
-def _attributes(element: Element) -> dict[str, str]:
-    return {name.rpartition("}")[2]: value for name, value in element.items()}
+def _check_ods(archive: ZipFile) -> None:
+    """Neither library shows the formulas or the merged cells of an ods file."""
+    for _, element in iterparse(archive.open("content.xml")):
+        cell = {name.rpartition("}")[2]: value for name, value in element.items()}
+        bare = element.tag.endswith("-cell") and "formula" in cell and "value-type" not in cell
+        if bare or cell.get("number-rows-spanned", "1") != "1":
+            raise Problem("The ods file has merged rows or bare formulas. Save a copy as xlsx.")
+        element.clear()

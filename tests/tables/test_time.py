@@ -110,6 +110,80 @@ def test_doubtful_times_are_asked_about_and_every_answer_leads_on(file, case, or
     assert read(path, time="file order", exclude="when").moments.is_monotonic_increasing
 
 
+def as_number(form):
+    return lambda day: int(day.strftime(form))
+
+
+COMMON_WINTER = pd.date_range("2020-10-05", periods=170)
+UNEVEN = {
+    "201803": (MONTHS, "%Y%m"),
+    "200503": (MONTHS - pd.DateOffset(years=16), "%Y%m"),
+    "2021.03": (MONTHS, "%Y.%m"),
+    "2104": (MONTHS, "%y%m"),
+    "12018": (pd.date_range("2018", periods=12, freq="MS"), as_number("%m%Y")),
+    "210401": (SUMMER, "%y%m%d"),
+    "201005": (COMMON_WINTER, "%y%m%d"),
+    "190107": (WEEKS, "%y%m%d"),
+    "70119": (WEEKS, as_number("%d%m%y")),
+    "4012021": (SUMMER, as_number("%m%d%Y")),
+    "10052020": (COMMON_WINTER, "%m%d%Y"),
+    "401": (SUMMER, as_number("%m%d")),
+    "1005": (COMMON_WINTER, "%m%d"),
+    "1005 in a leap year": (WINTER, "%m%d"),
+    "day 278": (COMMON_WINTER + pd.DateOffset(years=1), as_number("%j")),
+    "day 366": (COMMON_WINTER, as_number("%j")),
+    "week 201902": (WEEKS, "%G%V"),
+    "2020279": (COMMON_WINTER, "%Y%j"),
+    "2021031205": (HOURS, "%Y%m%d%H"),
+}
+
+
+@pytest.mark.parametrize("order", ["sorted", "shuffled"])
+@pytest.mark.parametrize("case", UNEVEN)
+def test_a_horizon_counts_true_days_at_once_or_after_the_first_offer(file, case, order):
+    days = arranged(UNEVEN[case][0], order)
+    path, settings = file(table(written(days, UNEVEN[case][1]))), {"time": "when", "horizon": True}
+    if case != "201803":
+        settings["date_format"] = offered(path, **settings)[0]
+    moments = read(path, **settings).moments
+    assert list(moments - moments.min()) == list(days - days.min())
+    assert list(moments.dt.strftime("%d %b")) == list(days.strftime("%d %b"))
+
+
+@pytest.mark.parametrize("numbers", [range(91, 240), range(44197, 44350), range(1994, 2012)])
+def test_numbers_that_count_evenly_need_no_question_for_a_horizon(file, numbers):
+    assert read(file(table(numbers)), time="when", horizon=True).moments.tolist() == list(numbers)
+
+
+def test_four_digits_are_offered_no_date_of_six(file):
+    assert offered(file(table(written(WINTER, "%m%d"))), time="when") == ["%m%d from 10"]
+
+
+@pytest.mark.parametrize("form", ["%d.%m", "%d/%m", "%m%d", "%j"])
+def test_the_hint_about_a_year_column_leads_to_true_dates(file, form):
+    path = file(table(WINTER.year, written(WINTER, form), names="year;when"))
+    with pytest.raises(Problem, match=re.escape("TIME = ['year', 'when'].")):
+        read(path, time="when")
+    both = {"time": ["year", "when"], "horizon": True}
+    moments = read(path, **both, date_format=offered(path, **both)[0]).moments
+    assert moments.tolist() == list(WINTER)
+
+
+@pytest.mark.parametrize("form", ["%d%m%Y", "%d%m%y", "%V.%G"])
+def test_there_is_no_such_hint_where_the_value_holds_a_year(file, form):
+    with pytest.raises(Problem) as stop:
+        read(file(table(written(WEEKS, form))), time="when")
+    assert "another column" not in str(stop.value)
+
+
+def test_a_horizon_counts_moments_only_once_that_is_confirmed(file):
+    path = file(table([2020] * 3 + [2021] * 3, [500, 600, 700] * 2, names="year;heat"))
+    both = {"time": ["year", "heat"], "horizon": True}
+    with pytest.raises(Problem, match="'number'. HORIZON then counts the 6 moments"):
+        read(path, **both)
+    assert read(path, **both, date_format="number").moments.tolist() == list(range(6))
+
+
 @pytest.mark.parametrize("settings", [{"day_first": True}, {"date_format": "%d/%m/%y"}])
 def test_the_century_is_given_not_guessed(file, settings):
     path = file(table(written(DECADES, "%d/%m/%y")))

@@ -22,15 +22,15 @@ which_split = Question(
         ),
         Option(
             '`GROUP = ["field", "season"]`',
-            "It seems to guard against both leaks, and guards against neither. Each pair is one "
+            "It seems to stop both leaks, but it stops neither. Each pair is one "
             "group, so the test field's other seasons and the test season's other fields all "
             "stay in training.",
             id="c",
         ),
         Option(
             "Whichever gives the largest error, to be safe.",
-            "Caution is a good instinct. But an error that is too large also answers the wrong "
-            "question, and may get a useful model thrown away. The use picks the split.",
+            "It is good to be careful. But an error that is too large also answers the wrong "
+            "question, and someone may throw away a useful model. The use picks the split.",
             id="d",
         ),
     ],
@@ -44,7 +44,7 @@ no_skill = Question(
         Option(
             "The best honest score after trying other seeds, columns and groups.",
             "Each try is honest on its own. But picking the best makes the test rows part of "
-            "the training, and the number flatters again. If you do try several, report them all.",
+            "the training, and the number is too good again. If you do try several, report them all.",
             id="a",
         ),
         Option(
@@ -56,7 +56,7 @@ no_skill = Question(
         Option(
             "The honest error, and that no skill was shown for this use.",
             "That is a result, and it saves someone from relying on the model. Add the random "
-            "number with its own question: it says how well gaps among known rows get filled.",
+            "number with its own question: it says how well the model fills in between known rows.",
             right=True,
             id="c",
         ),

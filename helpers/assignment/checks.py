@@ -1,7 +1,7 @@
 """From the settings to a task, or to one message that lists every mistake in them."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
 
-from helpers.assignment import blocks, own, targets
+from helpers.assignment import blocks, own, pages, targets
 from helpers.assignment.features import features, in_days
+from helpers.assignment.plan import Fold, Plan
 from helpers.assignment.settings import READING, SPLITTING, Settings
 from helpers.assignment.task import Task
 from helpers.tables.messages import Note, Problem, as_list, counted, find, on_lines, quoted
@@ -20,6 +21,9 @@ from helpers.tables.settings import FILE_ORDER
 
 MIN_ROWS = 30
 COLUMN_SETTINGS = ("TARGET", "GROUP", "COORDINATES", "KEEP", "MY_PREDICTIONS")
+
+Planner = Callable[[Task, float], Plan]
+Predictor = Callable[[Task, dict[str, Any], Iterable[Fold]], dict[str, np.ndarray]]
 
 
 class Mistakes(list[str]):
@@ -39,11 +43,18 @@ class Mistakes(list[str]):
             )
 
 
-def prepare(notebook: Mapping[str, Any]) -> Task:
-    """Read the file that the notebook's settings name, and check all of them against it."""
+def prepare(
+    notebook: Mapping[str, Any], make_plan: Planner | None = None, predict: Predictor | None = None
+) -> Task:
+    """Read the file that the notebook's settings name, and check all of them against it.
+
+    Given the lesson's own functions, it also tries the folds, and the student's model in each.
+    """
     settings, mistakes = Settings(notebook), Mistakes()
     settings.confirm()
     reading, names = _read(settings, mistakes)
+    if reading:
+        settings.recognise(reading.table)
     columns: dict[str, list[str]] = {setting: [] for setting in COLUMN_SETTINGS}
     for setting in COLUMN_SETTINGS if names else ():
         for name in as_list(settings[setting]) if settings.is_set(setting) else ():
@@ -51,16 +62,46 @@ def prepare(notebook: Mapping[str, Any]) -> Task:
                 columns[setting].append(_column(name, setting, names, reading))
     if mistakes and notebook.get("DATA_FILE") is None:
         mistakes.append("DATA_FILE is None, so this is the example. Set it to your own file.")
-    mistakes += _contradictions(settings)
+    unclear_split = _split_contradictions(settings)
+    mistakes += _contradictions(settings) + unclear_split
     with mistakes.noted():
         check_folder(notebook.get("REPORT_DIR", "reports"))
     task = None
     if reading and len(columns["TARGET"]) == 1:
         with mistakes.noted():
             task = _task(settings, reading, columns, mistakes)
+    plan = None
+    if task and make_plan and not unclear_split and _splits_as_asked(task):
+        with mistakes.noted():
+            plan = make_plan(task, task.block_size)
+    if task and predict and task.own_model is not None and not task.X.empty:
+        with mistakes.noted():
+            _try_model(task, plan, predict)
     mistakes.stop()
     assert task
     return task
+
+
+def _splits_as_asked(task: Task) -> bool:
+    """Whether the whole split has reached the task, so that its folds are the real ones."""
+    settings = task.settings
+    reached = {
+        "GROUP": task.kind == "group",
+        "COORDINATES": task.kind == "place",
+        "TIME": task.timed,
+    }
+    asked = [setting for setting in reached if settings.is_set(setting)]
+    names = [name for setting in asked for name in as_list(settings[setting])]
+    keys = [*task.keys, FILE_ORDER]
+    return all(reached[setting] for setting in asked) and all(_exists(n, keys) for n in names)
+
+
+def _try_model(task: Task, plan: Plan | None, predict: Predictor) -> None:
+    """Without folds, a model that fails on the whole table can still be reported."""
+    rows = np.arange(len(task.y))
+    folds = plan.splits["honest"] if plan else [(rows, rows)]
+    predicted = predict(task, {"my_model": task.own_model}, pages.progress(folds, "my model"))
+    own.check_finite(predicted["my_model"][plan.scored if plan else rows])
 
 
 def check_folder(report_dir: Any) -> Path:
@@ -119,11 +160,23 @@ def _column(wanted: Any, setting: str, names: list[str], reading: Reading | None
 
 def _contradictions(settings: Settings) -> Mistakes:
     """The mistakes that show without the file."""
-    found, chosen = Mistakes(), [name for name in SPLITTING if settings.is_set(name)]
+    found = Mistakes()
     if len(as_list(settings["TARGET"])) != 1 or not settings.is_set("TARGET"):
         found.append("Set TARGET to the name of the one column that you want to predict.")
     if settings["TARGET_KIND"] not in (None, *targets.KINDS):
         found.append('TARGET_KIND must be "amount", "classes" or None.')
+    if len(as_list(settings["MY_PREDICTIONS"])) > 1:
+        found.append("MY_PREDICTIONS takes the name of one column.")
+    with found.noted():
+        targets.prices(settings["FALSE_ALARM_PRICE"], settings["MISS_PRICE"])
+    if settings["MY_MODEL"] is not None:
+        with found.noted():
+            own.check_model(settings["MY_MODEL"])
+    return found
+
+
+def _split_contradictions(settings: Settings) -> list[str]:
+    found, chosen = [], [name for name in SPLITTING if settings.is_set(name)]
     if not chosen:
         found.append(
             "Say what will be new when the model is used: set GROUP, TIME or COORDINATES. If no "
@@ -140,8 +193,6 @@ def _contradictions(settings: Settings) -> Mistakes:
         )
     if "COORDINATES" in chosen and len(set(as_list(settings["COORDINATES"]))) != 2:
         found.append('COORDINATES takes two columns, east first: ["x", "y"] or ["lon", "lat"].')
-    if len(as_list(settings["MY_PREDICTIONS"])) > 1:
-        found.append("MY_PREDICTIONS takes the name of one column.")
     for name in ("INDEPENDENT_ROWS", "DEGREES"):
         if settings[name] not in (None, True, False):
             found.append(f"{name} must be True or False, without quotes.")
@@ -150,17 +201,13 @@ def _contradictions(settings: Settings) -> Mistakes:
             found.append(f"{name} goes with {needed}. Set {name} = None.")
         elif settings[name] is not None and not targets.is_positive(settings[name]):
             found.append(f"{name} must be a number above zero, without quotes, or None.")
-    with found.noted():
-        targets.prices(settings["FALSE_ALARM_PRICE"], settings["MISS_PRICE"])
-    if settings["MY_MODEL"] is not None:
-        with found.noted():
-            own.check_model(settings["MY_MODEL"])
     return found
 
 
 def _task(
     settings: Settings, reading: Reading, columns: Mapping[str, list[str]], mistakes: Mistakes
-) -> Task:
+) -> Task | None:
+    """As much of the task as the mistakes allow, so that it can be searched for more."""
     [target], predictions = columns["TARGET"], columns["MY_PREDICTIONS"][:1]
     coordinates = blocks.east_first(columns["COORDINATES"]) if columns["COORDINATES"][1:] else []
     apart = list(dict.fromkeys(columns["GROUP"] or coordinates))
@@ -180,19 +227,21 @@ def _task(
         parts |= _target(settings, table[target], table[predictions], mistakes)
     with mistakes.noted():
         parts |= _moments(settings, reading, table.index)
+    kind, groups = "time", np.zeros(len(table), dtype=int)
     if apart and len(table[apart].drop_duplicates()) < 2:
-        raise Problem(
+        mistakes.append(
             f"Every row has the same {quoted(apart)}, so there is only one group and nothing to "
             "hold out. Choose a column that varies, or bring more data."
         )
-    kind, groups = "time", np.zeros(len(table), dtype=int)
-    if columns["GROUP"]:
+    elif columns["GROUP"]:
         kind, groups = "group", table.groupby(apart, sort=False).ngroup().to_numpy()
     elif len(apart) == 2:
-        kind, parts = "place", parts | _places(settings, table[apart], parts["reminders"])
+        with mistakes.noted():
+            kind, parts = "place", parts | _places(settings, table[apart], parts["reminders"])
     elif settings.is_set("INDEPENDENT_ROWS"):
         kind, groups = "row", np.arange(len(table))
-    mistakes.stop()
+    if "y" not in parts:
+        return None
     if settings.left_over("UNIT"):
         text = "So it is not used. If your unit is the same, write it in other words."
         parts["reminders"].append(Note("UNIT is still the example's", text))
@@ -236,7 +285,7 @@ def _target(
     if settings["TARGET_KIND"] not in (None, *targets.KINDS):
         return {}
     y, classes = targets.encode(column, settings["TARGET_KIND"], settings["POSITIVE"])
-    parts = {"y": y, "classes": classes, "own_model": settings["MY_MODEL"]}
+    parts: dict[str, Any] = {"y": y, "classes": classes}
     prices = settings["FALSE_ALARM_PRICE"], settings["MISS_PRICE"]
     if len(classes) != 2 and prices != (None, None):
         one = " To price one class against the rest, name it in POSITIVE." if classes else ""
@@ -247,9 +296,13 @@ def _target(
         with mistakes.noted():
             own.check_model(settings["MY_MODEL"])
             own.check_fits_target(settings["MY_MODEL"], classes)
+            parts["own_model"] = settings["MY_MODEL"]
     for _, predicted in predictions.items():
-        parts["own_predictions"] = own.predictions(predicted, column, classes)
-    return parts | {"prices": targets.prices(*prices)}
+        with mistakes.noted():
+            parts["own_predictions"] = own.predictions(predicted, column, classes)
+    with mistakes.noted():
+        parts["prices"] = targets.prices(*prices)
+    return parts
 
 
 def _moments(settings: Settings, reading: Reading, lines: pd.Index) -> dict[str, Any]:

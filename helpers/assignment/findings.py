@@ -13,7 +13,7 @@ SLIGHT_OF_LEAD = 0.25  # of the model's lead over the baseline
 SLIGHT_AUC = 0.05
 
 
-def findings(result: Result) -> list[Note]:
+def judge(result: Result) -> list[Note]:
     notes = [*gaps(result), *skills(result), *result.task.reminders]
     return [*notes, *provisos(result), *cautions(result)]
 
@@ -37,10 +37,10 @@ def _gap(result: Result, model: str) -> Note:
     texts, matters, proven, ruled_out = zip(*tests, strict=True)
     facts, whose = " ".join(texts), "" if model == "forest" else f" for {MODELS[model]}"
     if any(large and sure for large, sure in zip(matters, proven, strict=True)):
-        text = "The random split flatters: report the honest number."
+        text = "The random split looks too good: report the honest number."
         return Note(f"A gap{whose}", f"{facts} {text}")
     if all(ruled_out):
-        text = "If the random split flatters at all, it is not by much."
+        text = "If the random split looks too good, it is not by much."
         return Note(f"No gap{whose}", f"{facts} {text}")
     if not any(matters) and not result.withheld:
         text = "Any gap seen here is slight, but more data could show a larger one."

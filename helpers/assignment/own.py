@@ -35,6 +35,11 @@ def check_fits_target(model: Any, classes: tuple[str, ...]) -> None:
         )
 
 
+def check_finite(predicted: np.ndarray) -> None:
+    if not np.isfinite(predicted).all():
+        raise Problem("MY_MODEL predicts NaN or infinity for some rows. Change its steps.")
+
+
 def is_pipeline(model: Any) -> bool:
     """Also if it sits inside a search or a calibrator."""
     return any(isinstance(part, Pipeline) for part in (model, *model.get_params().values()))

@@ -14,7 +14,7 @@ from helpers.assignment.words import METRICS, score_text, short_name
 from helpers.tables.messages import Note, counted, quoted
 from helpers.tables.reading import Reading
 
-NO_SUSPECTS = [Note("No suspects", "These checks find only the blatant leaks.")]
+NO_SUSPECTS = [Note("No suspects", "These checks find only the most obvious leaks.")]
 Item = TypeVar("Item")
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from helpers.assignment import own
 from helpers.assignment.task import Task
 from helpers.tables.messages import Problem, counted
 
@@ -35,6 +36,11 @@ class Plan:
         return self.fold >= 0
 
     @cached_property
+    def scored_groups(self) -> int:
+        """With TIME, a group that ends early is only ever trained on."""
+        return len(np.unique(self.groups[self.scored]))
+
+    @cached_property
     def units(self) -> dict[str, np.ndarray]:
         """What the intervals leave out in turn: "group", "period" or both, numbered by row."""
         units, n = {}, self.groups.max() + 1
@@ -54,8 +60,8 @@ class Fits:
 
     def __post_init__(self) -> None:
         for (_, name), p in self.predicted.items():
-            if name == "my_model" and not np.isfinite(p[self.plan.scored]).all():
-                raise Problem("MY_MODEL predicts NaN or infinity for some rows. Change its steps.")
+            if name == "my_model":
+                own.check_finite(p[self.plan.scored])
 
     @property
     def task(self) -> Task:

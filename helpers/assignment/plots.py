@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -17,9 +16,8 @@ from helpers.assignment.result import SHARES, Result
 from helpers.assignment.task import Task
 from helpers.assignment.words import METRICS, MODELS, short_name, written
 from helpers.figures import panels
-from helpers.plots import calibration, common
+from helpers.plots import common
 from helpers.plots.common import heading
-from helpers.tables.messages import counted, number
 
 SPLITS = {"random": colours.CLAIMED, "honest": colours.HONEST}
 LOWEST_R2, WIDEST = -2, 2.5  # a wild interval would squeeze the rest of its panel into a line
@@ -75,12 +73,12 @@ def folds(plan: Plan) -> list[Picture]:
     return pictures + ([_map(plan)] if task.kind == "place" else [])
 
 
-def _on_map(task: Task) -> np.ndarray:
+def on_map(task: Task) -> np.ndarray:
     near = np.flatnonzero(~blocks.far_out(task.places))
     return near[thinned(len(near))]
 
 
-def _map_backdrop(ax: Axes, task: Task, shown: np.ndarray) -> None:
+def map_backdrop(ax: Axes, task: Task, shown: np.ndarray) -> None:
     east, north = task.keys.columns[:2]
     ax.plot(*task.places[shown].T, ".", ms=4, color=colours.FAINT)
     ax.set(xlabel=label(east, "East"), ylabel=label(north, "North"))
@@ -91,10 +89,10 @@ def _map_backdrop(ax: Axes, task: Task, shown: np.ndarray) -> None:
 
 
 def _map(plan: Plan) -> Picture:
-    task, shown = plan.task, _on_map(plan.task)
+    task, shown = plan.task, on_map(plan.task)
     figure, axes = panels(2, height=4.2)
     for ax, (split, [(_, test), *_]) in zip(axes, plan.splits.items(), strict=True):
-        _map_backdrop(ax, task, shown)
+        map_backdrop(ax, task, shown)
         ax.plot(*task.places[np.intersect1d(test, shown)].T, ".", ms=5, color=SPLITS[split])
         ax.set(title=f"The test rows of the first {split} fold")
     return Picture(figure, "The first fold of each split, on the map of the rows.")
@@ -145,12 +143,14 @@ def two_splits(result: Result) -> Picture:
     return Picture(figure, f"Each model under the random and the honest split.{lines}")
 
 
-def reliability(result: Result, curves: Mapping[str, pd.DataFrame]) -> Picture:
-    titles = {f"{split.capitalize()} split": curve for split, curve in curves.items()}
-    palette = [SPLITS[split] for split in curves]
-    figure = calibration.reliability(titles, "Kept promises lie on the diagonal", palette)
-    whose = MODELS[result.quoted]
-    return Picture(figure, f"The probabilities of {whose} against the share of cases.")
+def reliability_backdrop(result: Result) -> tuple[Picture, Axes]:
+    figure, ax = panels(height=4.4, width=6.4)
+    ax.set(title="Good probabilities lie on the diagonal", xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    caption = (
+        f"The probabilities of {MODELS[result.quoted]} against the share of cases. Each dot "
+        "stands for a bin of rows with similar probabilities."
+    )
+    return Picture(figure, caption), ax
 
 
 def drift(result: Result, periods: Mapping[str, Any]) -> Picture:
@@ -189,79 +189,3 @@ def drift(result: Result, periods: Mapping[str, Any]) -> Picture:
         ax.set(xlabel="Start of the period")
     heading(figure, "Does the error move with the target, or with an input?")
     return Picture(figure, "The error, the target's level and the inputs, period by period.")
-
-
-class FoldView:
-    """One model's predictions under both splits, with one honest fold's rows picked out."""
-
-    def __init__(self, result: Result, model: str) -> None:
-        task, scored = result.task, np.flatnonzero(result.plan.scored)
-        self.figure, self.axes = panels(2, height=4.4, sharex=True, sharey=True)
-        self.predicted = {split: result.fits.predicted[split, model] for split in SPLITS}
-        rows, many = np.arange(len(task.y)), len(task.classes) > 2
-        if many:
-            self.predicted = {split: p[rows, task.y] for split, p in self.predicted.items()}
-        # Classes would fall on lines, so they are spread out a little.
-        self.truth = task.y + bool(task.classes) * 0.4 * (rows * 0.618034 % 1 - 0.5)
-        name, unit = label(task.target, "target"), label(task.unit, "")
-        for ax, split in zip(self.axes, SPLITS, strict=True):
-            self._points(ax, split, scored, colours.FAINT)
-            ax.set(title=f"{split.capitalize()} split")
-            if task.classes:
-                names = [label(text, f"class {k}", 14) for k, text in enumerate(task.classes)]
-                ax.set_yticks(range(len(names)), names, size=min(11, 200 / len(names)))
-                ax.set(xlim=(-0.02, 1.02))
-                ax.set(xlabel=f"Predicted probability of {'the true class' if many else 'a case'}")
-            else:
-                ends = [task.y[scored].min(), task.y[scored].max()]
-                ax.plot(ends, ends, ":", color=colours.INK, linewidth=1.5)
-                ax.set(xlabel=f"Predicted ({unit})" if unit else "Predicted")
-        self.axes[0].set(ylabel=f"True {name}")
-
-    def draw(self, rows: np.ndarray) -> None:
-        for ax, (split, colour) in zip(self.axes, SPLITS.items(), strict=True):
-            self._points(ax, split, rows, colour)
-
-    def _points(self, ax: Axes, split: str, rows: np.ndarray, colour: str) -> None:
-        rows = rows[thinned(len(rows))]
-        ax.plot(self.predicted[split][rows], self.truth[rows], ".", ms=5, color=colour)
-
-
-class BlockView:
-    """One fold of blocks on the map, beside the errors that this block size gives."""
-
-    def __init__(self, result: Result) -> None:
-        task, model, metric = result.task, result.fitted, result.error
-        self.places, self.shown = task.places, _on_map(task)
-        self.sizes = sorted({*blocks.sizes(task.places, task.degrees), task.block_size})
-        self.figure, (self.map, self.bars) = panels(2, height=4.4, width_ratios=[3, 2])
-        _map_backdrop(self.map, task, self.shown)
-        self.map.set(title="The test rows of the first fold")
-        self.top = 1.7 * max(result.values["honest", m, metric] for m in (model, "baseline"))
-        self.bars.set(xlim=(-0.6, 2.6), ylim=(0, self.top), ylabel=METRICS[metric])
-        self.bars.set(title=f"The error of {MODELS[model]}")
-        self.bars.set_xticks([0, 1, 2], ["random\n(report)", "blocks", "baseline\non blocks"])
-        self._bar(0, result.values["random", model, metric], colours.CLAIMED)
-
-    def draw(self, test: np.ndarray, error: float, baseline_error: float) -> None:
-        shown = np.intersect1d(test, self.shown)
-        self.map.plot(*self.places[shown].T, ".", ms=5, color=colours.HONEST)
-        self._bar(1, error, colours.HONEST)
-        self._bar(2, baseline_error, colours.BASELINE)
-
-    def _bar(self, x: int, error: float, colour: str) -> None:
-        self.bars.bar(x, error, 0.6, color=colour)
-        y = min(error, 0.92 * self.top) + 0.015 * self.top
-        self.bars.text(x, y, number(error), ha="center")
-
-
-def fold_name(task: Task, fold: int, test: np.ndarray) -> str:
-    """Such as "Fold 2: 250 rows, field BB.250"."""
-    parts = [f"Fold {fold}: {counted(len(test), 'row')}"]
-    held = task.keys[task.group_columns].iloc[test].drop_duplicates()
-    if task.kind == "group" and len(held) == 1:
-        group = ", ".join(f"{key} {value}" for key, value in held.iloc[0].items())
-        parts.append(drawable(group, "one group"))
-    if task.timed:
-        parts.append(drawable(task.period(test), "one period", 40))
-    return ", ".join(parts)

@@ -1,15 +1,13 @@
 """The report to hand in: one new folder for each run."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 from typing import Any
-
-import pandas as pd
 
 from helpers.assignment import findings, pages, plots
 from helpers.assignment.checks import check_folder
@@ -22,7 +20,7 @@ from helpers.tables.messages import Note, Problem, as_list
 
 # One for each criterion of the marking, and none that the notebook could answer.
 QUESTIONS = {
-    "ANSWER_USE": "Who would use this model, on what, and why does this split rehearse that?",
+    "ANSWER_USE": "Who would use this model, on what, and why does this split match that use?",
     "ANSWER_LEAKS": "When is each feature measured, and what did you do about each suspect?",
     "ANSWER_NUMBER": "How large an error could that user accept, and does your interval allow it?",
     "ANSWER_GAP": "What in the way the data was collected explains the gap, or its absence?",
@@ -38,12 +36,14 @@ EXAMPLE_BANNER = (
 
 def write_report(
     result: Result,
-    curves: Mapping[str, pd.DataFrame] | None = None,
-    periods: Mapping[str, Any] | None = None,
+    reliability: Callable[[Result], plots.Picture],
+    by_period: Callable[[Result], Mapping[str, Any]],
 ) -> Path:
     """Write report.html and scores.csv, with the student's words as they stand now."""
-    notebook = current(result).task.settings.notebook
-    page = _page(result, curves, periods)
+    task = current(result).task
+    curves = [reliability(result)] if task.two_class else []
+    drift = [plots.drift(result, by_period(result))] if task.timed else []
+    notebook, page = task.settings.notebook, _page(result, curves, drift)
     try:
         folder = _new_folder(check_folder(notebook.get("REPORT_DIR", "reports")))
         (folder / "report.html").write_text(page, encoding="utf-8")
@@ -73,7 +73,7 @@ def _new_folder(parent: Path) -> Path:
     return folder
 
 
-def _page(result: Result, curves: Any, periods: Any) -> str:
+def _page(result: Result, curves: list[plots.Picture], drift: list[plots.Picture]) -> str:
     task, settings, suspects = result.task, result.task.settings, find_suspects(result.task)
     split, question, error = statements(result)
     doubt = [*findings.provisos(result), *([SUSPECTS_REMAIN] if suspects else [])]
@@ -93,9 +93,9 @@ def _page(result: Result, curves: Any, periods: Any) -> str:
         skills=pages.notes_html(findings.skills(result)),
         main_figure=_figures([plots.two_splits(result)]),
         scores=pages.table_html(pages.score_table(result)),
-        reliability=_figures([plots.reliability(result, curves)] if curves else []),
+        reliability=_figures(curves),
         gaps=pages.notes_html(findings.gaps(result)),
-        drift=_figures([plots.drift(result, periods)] if periods else []),
+        drift=_figures(drift),
         cautions=pages.notes_html(limits) if limits else "",
         reading=pages.notes_html(pages.reading_notes(task.reading)),
         columns=pages.table_html(pages.column_table(task.reading)),

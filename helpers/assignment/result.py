@@ -56,6 +56,11 @@ class Result:
         """The model whose error the report states."""
         return "my_predictions" if "my_predictions" in self.models else self.fitted
 
+    @property
+    def quoted_predictions(self) -> dict[str, np.ndarray]:
+        """Those of that model, by split."""
+        return {split: p for (split, name), p in self.fits.predicted.items() if name == self.quoted}
+
     def noun(self, unit: str) -> str:
         return unit if unit == "period" else self.task.kind.replace("place", "block")
 
@@ -87,13 +92,16 @@ class Result:
         half += self._drag if metric == "r2" else 0
         with np.errstate(over="ignore"):
             value, low, high = around(self.values[key], half, scale)
-        if np.isnan(half):
+        # With one class in each group, the baseline can be equally wrong in all of them.
+        stuck = self._pure and model == "baseline" and metric != "roc_auc" and half < 1e-9
+        if np.isnan(half) or stuck:
             return Interval(value, np.nan, np.nan)
+        unseen = UNSEEN * step * (len(self._truth) / self.plan.scored_groups if self._pure else 1)
         if metric in SHARES:
-            return Interval(value, max(0, min(low, 1 - UNSEEN * step)), min(1, high))
+            return Interval(value, max(0, min(low, 1 - unseen)), min(1, high))
         if metric == "r2":
             return Interval(value, low, min(1, high))
-        high = min(max(high, value + UNSEEN * step), self._worst(metric))
+        high = min(max(high, value + unseen), self._worst(metric))
         return Interval(value, max(0, low), high)
 
     def ratio(self, a: tuple[str, str], b: tuple[str, str], metric: str) -> Interval:
@@ -134,6 +142,12 @@ class Result:
     @cached_property
     def _truth(self) -> np.ndarray:
         return self.task.y[self.plan.scored]
+
+    @cached_property
+    def _pure(self) -> bool:
+        """Whether each group holds one class, so that it is one piece of evidence and no more."""
+        classes = pd.Series(self._truth).groupby(self.plan.groups[self.plan.scored]).nunique()
+        return bool(self.task.classes) and self.task.kind != "row" and classes.max() == 1
 
     @cached_property
     def _drag(self) -> float:

@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+import pandas as pd
 from IPython import get_ipython
 from sklearn.base import BaseEstimator
 
@@ -41,7 +43,12 @@ class Settings:
     def __init__(self, notebook: Mapping[str, Any]) -> None:
         self.notebook, self.values = notebook, _values(notebook)
         self._stamp = _stamp(self.values)
-        self.is_example = self._stamp["the file"] == _fingerprint(datasets.path(EXAMPLE_FILE))
+        shipped = datasets.path(EXAMPLE_FILE).parent.glob("*.csv")
+        self.is_example = self._stamp["the file"] in map(_fingerprint, shipped)
+
+    def recognise(self, table: pd.DataFrame) -> None:
+        """The example stays the example when it is saved again, sorted, renamed or cut."""
+        self.is_example = self.is_example or _holds_the_example(table)
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
@@ -92,6 +99,23 @@ def _values(notebook: Mapping[str, Any]) -> dict[str, Any]:
             rest = EXAMPLE | {"GROUP": None, "EXCLUDE": unused}
             values |= {name: value for name, value in rest.items() if values[name] is None}
     return values
+
+
+def _holds_the_example(table: pd.DataFrame) -> bool:
+    """Whether most rows share two finely measured values with one row of the example."""
+    example = pd.read_csv(datasets.path(EXAMPLE_FILE))
+    ours, theirs = (
+        t.head(2_000).select_dtypes("number").astype(np.float32) for t in (example, table)
+    )
+    known, matches = np.unique(ours), {}
+    for mine, column in theirs.items():
+        if column.nunique() >= 25 and column.isin(known).mean() > 0.9:
+            matches[mine] = max(ours, key=lambda name: column.isin(ours[name]).sum())
+    if len(matches) < 2:
+        return False
+    finest = sorted(matches, key=lambda mine: theirs[mine].nunique())[-2:]
+    pairs = pd.MultiIndex.from_frame(ours[[matches[mine] for mine in finest]])
+    return bool(pd.MultiIndex.from_frame(theirs[finest]).isin(pairs).mean() > 0.5)
 
 
 def _stamp(values: Mapping[str, Any]) -> dict[str, str]:

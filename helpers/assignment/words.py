@@ -60,17 +60,19 @@ def statements(result: Result) -> list[Note]:
 
 def _split(result: Result) -> tuple[str, str]:
     task, plan = result.task, result.plan
-    keys, n, parts = quoted(task.group_columns, 20), plan.groups.max() + 1, []
+    keys, n, parts = quoted(task.group_columns, 20), plan.scored_groups, []
+    unscored = plan.groups.max() + 1 - n
+    more = f" Another {unscored:,} had no rows in the scored periods." if unscored else ""
     if task.kind == "row":
         parts.append(("At random, row by row.", "for a new row that is independent of these"))
     elif task.kind == "group":
-        how = f"By {keys}: {counted(n, 'group')}, held out whole."
+        how = f"By {keys}: {counted(n, 'group')}, held out whole.{more}"
         parts.append((how, f"for a new {keys} of the same sort as those in the table"))
     elif task.kind == "place":
         size = f"{task.block_size:,.10g}"
         if task.degrees:
             size += f" degrees of latitude ({number(KM_PER_DEGREE * task.block_size)} km)"
-        how = f"By {keys}: {counted(n, 'block')}, squares of side {size}, held out whole."
+        how = f"By {keys}: {counted(n, 'block')}, squares of side {size}, held out whole.{more}"
         parts.append((how, f"in a square of side {size} from which the model has seen no rows"))
     if task.timed:
         time = quoted(task.reading.time_columns, 20) or "the order of the file"
@@ -87,7 +89,7 @@ def _split(result: Result) -> tuple[str, str]:
             parts.append((how, "in the period that follows the training rows"))
     hows, wheres = zip(*parts, strict=True)
     folds, scored = counted(len(plan.splits["honest"]), "fold"), plan.scored.sum()
-    rows = f"all {scored:,}" if plan.scored.all() else f"the last {scored:,} of {len(task.y):,}"
+    rows = f"all {scored:,}" if plan.scored.all() else f"{scored:,} of {len(task.y):,}"
     return f"{' '.join(hows)} In {folds}, {rows} rows were scored.", ", ".join(wheres)
 
 
@@ -110,9 +112,12 @@ def _error(result: Result) -> str:
             f"Always naming the commonest training class gives {baseline}."
         )
     (false_alarm, miss), (ours, baseline) = task.prices, both("cost", task.unit)
+    prevalence = result.values["honest", "baseline", "prevalence"]
+    never, always = 1000 * miss * prevalence, 1000 * false_alarm * (1 - prevalence)
     return (
-        f"Cases ({task.classes[1]!r}) are {result.values['honest', 'baseline', 'prevalence']:.1%} "
+        f"Cases ({task.classes[1]!r}) are {prevalence:.1%} "
         f"of the scored rows. A false alarm costs {false_alarm:,.10g} and a miss {miss:,.10g}, so "
         f"the cutoff is {false_alarm / (false_alarm + miss):.3g}. Per 1,000 rows, the errors of "
-        f"{name} then cost {ours}, and those of the baseline {baseline}."
+        f"{name} then cost {ours}, and those of the baseline {baseline}. Never raising an alarm "
+        f"costs {number(never)}, and always raising one {number(always)}."
     )

@@ -29,7 +29,8 @@ def task_from(folder, table, target="yield", **settings):
     """The settings are the lesson's, in either case. By default the split is by field."""
     settings = {name.upper(): value for name, value in settings.items()}
     group = None if SPLITS & set(settings) else "field"
-    return prepare({"DATA_FILE": saved(folder, table), "TARGET": target, "GROUP": group} | settings)
+    settings = {"DATA_FILE": saved(folder, table), "TARGET": target, "GROUP": group} | settings
+    return prepare(settings, lesson()["make_plan"], lesson()["held_out_predictions"])
 
 
 def lesson():
@@ -60,6 +61,11 @@ def notebook_with(**settings):
 
 def code_cells(**settings):
     return [cell.source for cell in notebook_with(**settings).cells if cell.cell_type == "code"]
+
+
+def up_to(phrase, cells):
+    """The cells as far as the one that holds this phrase."""
+    return cells[: 1 + next(k for k, source in enumerate(cells) if phrase in source)]
 
 
 def run(folder, table, **settings):

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.assignment.findings import findings
+from helpers.assignment.findings import judge
 from helpers.assignment.plan import Fits, Plan
 from helpers.assignment.result import Result
 from helpers.assignment.task import Task
 from helpers.assignment.words import statements
+from tests.assignment.tables import noise, result_for, task_from
 
 TWO_CLASSES = {"prevalence": (0.5, 0.5, 0.5), "cost": (400, 100, 300)}
 
@@ -60,15 +61,15 @@ def result_of(n_groups=30, spread=0.001, models=("forest",), drag=1.001, **metri
     ],
 )
 def test_verdicts(scores, gap, skill):
-    first, second, *_ = (note.lead for note in findings(result_of(**scores)))
+    first, second, *_ = (note.lead for note in judge(result_of(**scores)))
     assert first.partition(" to tell")[0] == gap and second.startswith(skill)
 
 
 def test_each_split_is_given_its_own_number():
-    gap, skill = findings(result_of(mae=(2, 1, 1.5)))
+    gap, skill = judge(result_of(mae=(2, 1, 1.5)))
     assert "1.00 under the random split and 1.50 under the honest one: 1.50 times" in gap.text
     assert "is 0.75 times the baseline's" in skill.text
-    gap, *_ = findings(result_of(brier=(0.2, 0.1, 0.15), roc_auc=(0.5, 0.9, 0.7)))
+    gap, *_ = judge(result_of(brier=(0.2, 0.1, 0.15), roc_auc=(0.5, 0.9, 0.7)))
     assert "0.90 under the random split and 0.70 under the honest one, a gap of 0.20" in gap.text
 
 
@@ -81,7 +82,7 @@ def test_the_stated_error_is_the_honest_one():
 
 def test_a_students_model_is_judged_and_quoted_even_if_it_loses():
     result = result_of(models=("forest", "my_model"), mae=(2, 1, 1.5))
-    leads = [note.lead for note in findings(result)]
+    leads = [note.lead for note in judge(result)]
     assert leads[:3] == ["A gap for your model", "A gap", "No skill for your model"]
     assert "of your model is 3.00 t/ha" in statements(result)[2].text
 
@@ -96,7 +97,7 @@ def test_a_students_model_is_judged_and_quoted_even_if_it_loses():
     ],
 )
 def test_each_verdict_on_a_gap_gives_the_facts_and_its_own_advice(scores, advice):
-    gap, *others = findings(result_of(**scores))
+    gap, *others = judge(result_of(**scores))
     assert "under the random split" in gap.text and advice in gap.text
     assert all(note.lead and note.text for note in others)
 
@@ -105,20 +106,40 @@ def test_what_is_slight_does_not_depend_on_the_unit():
     for unit in (0.001, 1000):
         for drag, honest, verdict in [(1, 1.05, "No gap"), (1, 1.2, "A gap"), (1.2, 1.5, "A gap")]:
             result = result_of(mae=(3 * unit, unit, honest * unit), drag=drag)
-            assert findings(result)[0].lead == verdict
-        assert findings(result_of(mae=(3 * unit, unit, 1.25 * unit), drag=1.2))[0].lead != "A gap"
+            assert judge(result)[0].lead == verdict
+        assert judge(result_of(mae=(3 * unit, unit, 1.25 * unit), drag=1.2))[0].lead != "A gap"
 
 
 def test_a_model_with_no_lead_has_no_gap_from_a_trifle():
-    assert findings(result_of(mae=(0.9, 1, 1.03)))[0].lead == "No gap"
+    assert judge(result_of(mae=(0.9, 1, 1.03)))[0].lead == "No gap"
 
 
 def test_the_baselines_own_gap_is_mentioned_only_if_it_has_one():
-    said = [findings(result_of(mae=(2, 1, 1.5), drag=drag))[0].text for drag in (1.01, 1.1)]
+    said = [judge(result_of(mae=(2, 1, 1.5), drag=drag))[0].text for drag in (1.01, 1.1)]
     assert "Even the baseline's" not in said[0]
     assert "1.50 times as large" in said[1] and "Even the baseline's is 1.10 times" in said[1]
 
 
 def test_equal_prices_are_no_caution_with_balanced_classes():
-    leads = [note.lead for note in findings(result_of(brier=(0.2, 0.1, 0.15), **TWO_CLASSES))]
+    leads = [note.lead for note in judge(result_of(brier=(0.2, 0.1, 0.15), **TWO_CLASSES))]
     assert "The prices are equal" not in leads
+
+
+def test_only_scored_groups_are_counted(tmp_path):
+    year = np.arange(240) // 40
+    site = np.where(year == 0, 10 + np.arange(240) % 8, np.arange(240) % 4)
+    table = pd.DataFrame(
+        {"year": 2015 + year, "site": site, "a": noise(240), "yield": noise(240, 1)}
+    )
+    split, *_ = statements(result_for(task_from(tmp_path, table, group="site", time="year")))
+    assert "4 groups, held out whole. Another 8 had no rows in the scored periods" in split.text
+
+
+def test_groups_of_one_class_give_no_false_certainty(tmp_path):
+    field = np.arange(160) % 8
+    table = pd.DataFrame({"field": field, "a": 9 * (field < 4) + noise(160), "sick": field < 4})
+    result = result_for(task_from(tmp_path, table, "sick"))
+    *_, error = statements(result)
+    assert "the baseline 1,000. Never raising an alarm costs 500," in error.text
+    value, _, high = result.interval("honest", "forest", "cost")
+    assert (value, high) == (0, pytest.approx(1000 * 3 / 8))

@@ -11,11 +11,20 @@ import pytest
 from nbclient import NotebookClient
 
 from helpers import Farm, explorer
-from helpers.assignment.findings import findings
+from helpers.assignment.findings import judge
 from helpers.assignment.report import QUESTIONS, write_report
 from helpers.tables.messages import Problem, number
 from tests import course, inspection
-from tests.assignment.tables import LESSON, code_cells, noise, notebook_with, run, saved, survey
+from tests.assignment.tables import (
+    LESSON,
+    code_cells,
+    noise,
+    notebook_with,
+    run,
+    saved,
+    survey,
+    up_to,
+)
 
 ODD = "<script>$x^$ & =1"
 
@@ -26,7 +35,7 @@ def own_explorers(monkeypatch):
 
 
 def leads(names):
-    return [note.lead for note in findings(names["result"])]
+    return [note.lead for note in judge(names["result"])]
 
 
 def page(names):
@@ -95,7 +104,7 @@ def test_words_may_follow_the_fitting_and_an_earlier_report_is_kept(by_field, mo
     first = by_field["folder"]
     before = {path: path.read_bytes() for path in first.iterdir()}
     monkeypatch.setitem(by_field["task"].settings.notebook, "CONCLUSION", "On second thoughts")
-    second = write_report(by_field["result"])
+    second = write_report(by_field["result"], by_field["reliability"], by_field["by_period"])
     assert (first.name, second.name) == ("report-001", "report-002")
     assert "On second thoughts" in page({"folder": second})
     assert {path: path.read_bytes() for path in first.iterdir()} == before
@@ -114,8 +123,8 @@ def test_one_tables_report_is_never_written_for_another(tmp_path, change):
         saved(tmp_path, table.assign(**{"yield": table.field == 0}))
     else:
         settings["TARGET"] = "clay"
-    *cells, last = code_cells(**settings)
-    for source in cells[:5] if change == "skips cells" else cells:
+    *cells, last = up_to("write_report(", code_cells(**settings))
+    for source in up_to("prepare(", cells) if change == "skips cells" else cells:
         with suppress(Problem):
             exec(source, names)
     with pytest.raises(Problem, match="belong to an earlier run"):
@@ -129,6 +138,29 @@ def test_two_classes_by_a_list_of_groups(tmp_path):
     assert names["plan"].groups.max() == 19 and leads(names)[0].startswith("No gap")
     assert leads(names)[1:] == ["Skill for the forest", "Skill for the linear model"]
     assert sweep() == []
+
+
+def test_the_bill_sliders_start_at_the_reports_bill(tmp_path):
+    prices = {"FALSE_ALARM_PRICE": 2, "MISS_PRICE": 13}
+    names = run(tmp_path, plots(), TARGET="diseased", GROUP="farm", **prices)
+    view, values, y = names["bill_view"], names["result"].values, names["task"].y
+    headline = view.draw(view.cutoff, 6.5)
+    bills = [values[split, "forest", "cost"] for split in ("random", "honest")]
+    never, always = 13_000 * y.mean(), 2_000 * (1 - y.mean())
+    shown = [text.get_text().rstrip(" ↑") for text in view.bars.texts[-4:]]
+    assert view.cutoff == 2 / 15 and shown == list(map(number, [never, *bills, always]))
+    assert f"{bills[1] / always:.0%} under the honest split" in headline
+
+
+def test_the_cell_under_the_settings_stops_at_a_fold_and_at_a_model(tmp_path):
+    table = survey().assign(**{"yield": lambda rows: rows.field == 0})
+    settings = {"DATA_FILE": str(saved(tmp_path, table)), "TARGET": "yield", "GROUP": "field"}
+    *cells, check = up_to("prepare(", code_cells(**settings))
+    names = {}
+    exec("\n".join([*cells, "MY_MODEL = LogisticRegression(C=-1)"]), names)
+    assert cells[-2].startswith("DATA_FILE")
+    with pytest.raises(Problem, match="(?s)only one class.*MY_MODEL failed"):
+        exec(check, names)
 
 
 def test_drift_shows_in_the_level_and_in_the_input_that_moved(tmp_path):
@@ -155,7 +187,7 @@ def test_the_block_slider_gives_what_a_report_would(tmp_path, classes):
     names = run(tmp_path, table, COORDINATES=["x", "y"], BLOCK_SIZE=450)
     _, errors = names["errors_with_blocks"](names["result"], 300)
     assert errors == [other.values["honest", name, other.error] for name in ("forest", "baseline")]
-    assert len(explorer.live) == 2 and sweep() == []
+    assert len(explorer.live) == 2 + (classes == 2) and sweep() == []
 
 
 @pytest.mark.slow
@@ -196,7 +228,7 @@ def test_in_a_kernel_a_slip_in_the_settings_stops_every_later_cell(tmp_path):
     saved(tmp_path, survey(3, 15))
     notebook = notebook_with(DATA_FILE="table.csv", TARGET="yield", GROUP="field")
     [check] = [cell.source for cell in notebook.cells if "prepare(" in cell.source]
-    write = code_cells()[-1]
+    write = up_to("write_report(", code_cells())[-1]
     slips = ["DATA_FILE = other.csv", 'DATA_FILE = "table.csv"; TARGET = "yeild"']
     added = [nbformat.v4.new_code_cell(source) for slip in slips for source in (slip, check, write)]
     notebook.cells += added

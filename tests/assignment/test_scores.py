@@ -66,11 +66,12 @@ def test_a_model_that_predicts_no_number_stops_the_run(tmp_path):
 
 
 def test_a_long_table_gets_a_quicker_forest_that_counts_its_encoded_columns(tmp_path):
-    table = pd.concat([GAPPY] * 14).assign(variety=[f"v{k % 100}" for k in range(14 * N)])
+    table = pd.concat([GAPPY] * 40).assign(variety=[f"v{k % 100}" for k in range(40 * N)])
     task = task_from(tmp_path, table)
     forest = lesson()["models_for"](task)["forest"]
     columns = lesson()["preparation_for"](task.X).fit_transform(task.X).shape[1]
-    assert (forest.n_estimators, forest.max_features) == (30, int(columns**0.5) + 1)
+    assert (forest.n_estimators, forest.max_features) == (40, int(columns**0.5) + 2)
+    assert forest.max_samples * len(table) == pytest.approx(3_200)
 
 
 def test_two_classes_agree_with_scikit_learn(tmp_path):

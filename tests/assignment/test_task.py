@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import LinearSVC
 
 from helpers import datasets
@@ -114,6 +114,31 @@ def test_all_mistakes_come_in_one_message(tmp_path):
     assert [name for name in wrong if name.upper() not in str(stop.value)] == []
 
 
+LOCAL = ROWS.assign(sick=ROWS.field == 0)
+
+
+@pytest.mark.parametrize("split", [{}, {"time": "x", "horizon": np.ptp(ROWS.x) - 1}])
+def test_a_fold_and_a_model_that_fail_are_listed_with_the_other_mistakes(tmp_path, split):
+    wrong = {"keep": "nitrogn", "miss_price": 5, "my_model": LogisticRegression(C=-1)}
+    with pytest.raises(Problem) as stop:
+        task_from(tmp_path, LOCAL, "sick", **wrong, **split)
+    for part in ("'nitrogn'", "MISS_PRICE", "to train on", "MY_MODEL failed: The 'C' parameter"):
+        assert part in str(stop.value)
+
+
+@pytest.mark.parametrize("group", ["feild", ["field", "frm"]])
+def test_the_folds_of_a_misspelt_split_are_not_judged(tmp_path, group):
+    with pytest.raises(Problem, match="no such column") as stop:
+        task_from(tmp_path, LOCAL, "sick", group=group)
+    assert "Fold" not in str(stop.value)
+
+
+def test_a_model_that_fails_in_one_fold_only_is_found_with_the_settings(tmp_path):
+    table = ROWS[["field", "yield"]].assign(crop=np.where(ROWS.field == 7, "oats", "rye"))
+    with pytest.raises(Problem, match="MY_MODEL failed: Found unknown categories"):
+        task_from(tmp_path, table, my_model=make_pipeline(OneHotEncoder(), Ridge()))
+
+
 def test_mistakes_are_listed_even_if_the_file_is_missing(tmp_path):
     with pytest.raises(Problem, match=r"(?s)nowhere\.csv.*Set TARGET.*what will be new"):
         prepare({"DATA_FILE": tmp_path / "nowhere.csv"})
@@ -130,6 +155,26 @@ def test_the_example_runs_from_nothing_or_from_its_old_settings():
         task = prepare(settings)
         assert task.settings.is_example and task.unit == "percentage points"
         assert list(task.keys) == ["field"] and "ph" not in task.X
+
+
+@pytest.mark.parametrize(
+    "change, same",
+    [
+        (lambda soil: soil.sample(frac=1, random_state=0).iloc[:, ::-1], True),
+        (lambda soil: soil.round(2), True),
+        (lambda soil: soil.iloc[::10].rename(columns={"NDVI": "green", "slope": "tilt"}), True),
+        (lambda soil: soil[["field", "organic_carbon", "slope"]], True),
+        (lambda soil: soil.apply(np.random.default_rng(0).permutation), False),
+    ],
+)
+def test_the_example_is_known_by_its_rows(tmp_path, change, same):
+    table = change(pd.read_csv(datasets.path("soil_fields.csv")))
+    assert task_from(tmp_path, table, "organic_carbon").settings.is_example == same
+
+
+def test_the_courses_other_tables_are_examples_too():
+    loans = {"DATA_FILE": datasets.path("german_credit.csv"), "TARGET": "risk", "POSITIVE": "bad"}
+    assert prepare(loans | {"INDEPENDENT_ROWS": True}).settings.is_example
 
 
 def test_what_is_left_of_the_example_does_not_reach_a_students_report(tmp_path):

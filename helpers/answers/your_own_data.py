@@ -44,7 +44,7 @@ no_skill = Question(
         Option(
             "The best honest score after trying other seeds, columns and groups.",
             "Each try is honest on its own. But picking the best makes the test rows part of "
-            "the training, and the number is too good again. If you do try several, report them all.",
+            "the training, and the score is too good again. If you try several, report them all.",
             id="a",
         ),
         Option(

@@ -1,6 +1,6 @@
 """Lesson 02: which rows a split tests on, and what looking at them costs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,9 @@ from matplotlib.figure import Figure
 
 from helpers import colours
 from helpers.figures import panels
+from helpers.games import TuningGame
 from helpers.plots.common import heading, key, log_axis
+from helpers.simulations.trials import N_CHANNELS, CountingTestSet
 
 Splits = Sequence[tuple[np.ndarray, np.ndarray]]  # as a scikit-learn splitter yields them
 
@@ -53,6 +55,11 @@ class LooksView:
             ax.step(x, delivered, "o-", where="post", color=colours.DELIVERED, markevery=[-1])
 
 
+def game(attempt: Callable[..., tuple[float, float]], test: CountingTestSet) -> None:
+    """Show the camera's buttons above the record of every look."""
+    TuningGame(attempt, test, N_CHANNELS, LooksView())
+
+
 LOOKS_ALT = "Look by look the best test score climbs, while fresh plots stay at one half."
 
 
@@ -60,7 +67,7 @@ def looks(history: pd.DataFrame) -> Figure:
     """A finished game. Its title tells the result, so it stays out of the lesson's cell."""
     view = LooksView()
     view.draw(history)
-    view.ax.set_title("The test score climbs, and the model goes nowhere")
+    view.ax.set_title("The test score rises, but the model gets no better")
     return view.figure
 
 
@@ -140,7 +147,7 @@ def splitters(splits: Mapping[str, Splits], y: np.ndarray) -> Figure:
                 ms=10,
             )
     key(axes[1], SPLIT_KEY | {"diseased test plot": f"{colours.CASE} ^"})
-    heading(figure, "Every plot is tested once, but in whose company?")
+    heading(figure, "Only stratified folds are sure to share the diseased plots evenly")
     return figure
 
 

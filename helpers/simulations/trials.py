@@ -58,3 +58,8 @@ class CountingTestSet:
 def camera_plots(farm: Farm, n: int, batch: str) -> tuple[np.ndarray, np.ndarray]:
     """A camera's channels, and labels of which half are 1. The channels are pure noise."""
     return farm.rng(f"camera {batch}").normal(size=(n, N_CHANNELS)), np.arange(n) % 2
+
+
+def camera_test_set(farm: Farm, n: int, batch: str) -> CountingTestSet:
+    """`camera_plots` that count how often they are looked at."""
+    return CountingTestSet(*camera_plots(farm, n, batch))

@@ -10,10 +10,11 @@ from sklearn.model_selection import (
     LeaveOneOut,
     StratifiedKFold,
     cross_val_score,
+    train_test_split,
 )
 from sklearn.neighbors import NearestCentroid
-from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import FunctionTransformer
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from helpers import READINGS, Farm
 from helpers.answers import splitting as quiz
@@ -21,6 +22,20 @@ from helpers.games import TuningGame
 from helpers.plots.splitting import LooksView
 from helpers.simulations.trials import N_CHANNELS, camera_plots
 from tests import course
+
+
+def off_by(trial, splitter):
+    return trial.off_by[splitter].mean()
+
+
+def coverage(trial):
+    return course.definitions("02_splitting")["coverage"](trial)
+
+
+def share(ways, name, of, *settings):
+    found = course.bills("02_splitting", ways, *settings)
+    return found[name] / found[of]
+
 
 CLAIMS = {
     "tune_against_the_test_set": {
@@ -32,24 +47,123 @@ CLAIMS = {
     },
     "splitters_on_trial": {
         "five folds are nearer than a hold-out": lambda trial: (
-            trial.off_by["5 folds"] < 0.75 * trial.off_by["hold-out 80/20"]
+            off_by(trial, "5 folds") < 0.75 * off_by(trial, "hold-out 80/20")
         ),
         "leave-one-out adds little to ten folds": lambda trial: (
-            trial.off_by["leave-one-out"] > 0.9 * trial.off_by["10 folds"]
+            off_by(trial, "leave-one-out") > 0.9 * off_by(trial, "10 folds")
         ),
-        "the popular interval is too narrow": lambda trial: trial.habit["5 folds"] < 0.9,
-        "Student's t is not enough": lambda trial: trial["with t"]["5 folds"] < 0.95,
-        "the corrected one errs on the wide side": lambda trial: trial.corrected["5 folds"] > 0.95,
+        "the popular interval is too narrow": lambda trial: coverage(trial)["habit"] < 0.9,
+        "Student's t is not enough": lambda trial: coverage(trial)["with t"] < 0.95,
+        "the corrected one errs on the wide side": lambda t: coverage(t)["corrected"] > 0.95,
+    },
+    "mistake_and_repair": {
+        "the mistake claims at least 15% too little": lambda ways: (
+            share(ways, "mistake claimed", "mistake delivered") < 0.85
+        ),
+        "the repair's claim is within 12%": lambda ways: (
+            abs(share(ways, "repair claimed", "repair delivered") - 1) < 0.12
+        ),
+        "both deliver the same": lambda ways: (
+            share(ways, "mistake delivered", "repair delivered") == 1
+        ),
+        "a bill that did not choose is claimed within 12%": lambda ways: (
+            abs(share(ways, "mistake claimed", "mistake delivered", 0.5, 1) - 1) < 0.12
+        ),
     },
     "best_and_nested": {
-        "the best mean flatters": lambda scores: scores.iloc[0] > scores.iloc[2] + 0.09,
+        "the best mean is too high": lambda scores: scores.iloc[0] > scores.iloc[2] + 0.09,
         "nesting is nearer to what is delivered": lambda scores: (
             abs(scores.iloc[1] - scores.iloc[2]) < abs(scores.iloc[0] - scores.iloc[2]) / 3
         ),
     },
 }
 
+
+def lender(C=1.0):
+    return make_pipeline(StandardScaler(), LogisticRegression(C=C))
+
+
+def grid(candidates, cv=2):
+    return GridSearchCV(lender(), {"logisticregression__C": candidates}, cv=cv)
+
+
+def three_sets(choose="validation", report="test", scale_on="train", other_C=False, seed=0):
+    """Plain numpy, which scores every candidate everywhere. Any part can be given any job."""
+
+    def attempt(X, bad, candidates):
+        X, bad = X.to_numpy(float), bad.to_numpy()
+        order = np.random.default_rng(seed).permutation(1000)
+        rows = {"train": order[:600], "validation": order[600:800], "test": order[800:]}
+        scaler, scores = StandardScaler().fit(X[rows.get(scale_on, order)]), {}
+        for C in candidates:
+            model = LogisticRegression(C=C).fit(
+                scaler.transform(X[rows["train"]]), bad[order[:600]]
+            )
+            scores[C] = {k: model.score(scaler.transform(X[r]), bad[r]) for k, r in rows.items()}
+        best = max(candidates, key=lambda C: scores[C][choose])
+        return candidates[0] if other_C else best, scores[best][report]
+
+    return attempt
+
+
+def searched(search_on="train"):
+    def attempt(X, bad, candidates):
+        X_train, X_test, y_train, y_test = train_test_split(X, bad)
+        rows = (X_train, y_train) if search_on == "train" else (X, bad)
+        C = grid(candidates).fit(*rows).best_params_["logisticregression__C"]
+        return C, round(np.mean(lender(C).fit(X_train, y_train).predict(X_test) == y_test), 3)
+
+    return attempt
+
+
+def nested(X, bad, candidates):
+    accuracy = cross_val_score(grid(candidates), X, bad, cv=3).mean()
+    return grid(candidates).fit(X, bad).best_params_["logisticregression__C"], accuracy
+
+
+def best_mean(X, bad, candidates):
+    means = [cross_val_score(lender(C), X, bad, cv=2).mean() for C in candidates]
+    return candidates[np.argmax(means)], max(means)
+
+
+def nested_by_hand(X, bad, candidates):
+    scores = []
+    for train, test in KFold(3).split(X):  # each inner fold is also an outer one
+        C, _ = best_mean(X.iloc[train], bad[train], candidates)
+        scores.append(lender(C).fit(X.iloc[train], bad[train]).score(X.iloc[test], bad[test]))
+    return best_mean(X, bad, candidates)[0], np.mean(scores)
+
+
+def one_model_reused(X, bad, candidates):
+    model, scores = lender(), {}
+    for C in candidates:
+        model.set_params(logisticregression__C=C).fit(X[:600], bad[:600])
+        scores[C] = model.score(X[600:800], bad[600:800]), model.predict(X[800:])
+    best = max(candidates, key=lambda C: scores[C][0])
+    return best, np.mean(scores[best][1] == bad[800:])
+
+
+def best_score(X, bad, candidates):
+    search = grid(candidates).fit(X, bad)
+    return search.best_params_["logisticregression__C"], search.best_score_
+
+
+RIGHT = [three_sets(), searched(), nested, nested_by_hand, one_model_reused]
+
 WRONG = {
+    "your_turn": {
+        "600 had reached `fit`": three_sets(report="train", seed=1),
+        "200 had reached `fit`": three_sets(scale_on="all"),
+        "helped to choose `C`": three_sets(choose="test"),
+        "also helped": three_sets(report="validation"),
+        "another `C`": three_sets(other_C=True),
+        "not compared apart": best_mean,
+        "Set test loans aside first": searched(search_on="all"),
+        "inside a search": best_score,
+        "one of `candidates`": lambda *given: three_sets()(*given)[::-1],
+        "as a share": lambda X, bad, candidates: (candidates[0], 75),
+        "not the accuracy": lambda *given: (three_sets()(*given)[0], 0.123),
+    },
     "report": {
         "lowest validation": lambda correct, mask: correct[
             correct[:, mask].mean(axis=1).argmin(), ~mask
@@ -98,6 +212,21 @@ def test_search_and_nesting_agree_with_scikit_learn(lesson, seed):
     grid.fit(X[:64], y[:64])
     assert lesson["search"](X[:64], y[:64]) == pytest.approx((grid.best_index_, grid.best_score_))
     assert lesson["nested_score"](X, y) == pytest.approx(cross_val_score(grid, X, y, cv=5).mean())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(1, 9))
+def test_your_turn_tells_where_the_choice_was_made_under_other_splits(seed):
+    assert quiz.your_turn.judge(three_sets(seed=seed))[0] == "right"
+    assert quiz.your_turn.judge(three_sets(choose="test", seed=seed))[0] == "wrong"
+
+
+@pytest.mark.slow
+def test_with_poor_sensors_the_mistake_promises_a_saving_that_never_comes(lesson):
+    farms = [lesson["mistake_and_repair"](seed, noise=3) for seed in range(20)]
+    promised = [share(ways, "mistake claimed", "always spray") < 0.9 for ways in farms]
+    lost = [share(ways, "mistake delivered", "always spray") > 1 for ways in farms]
+    assert np.logical_and(promised, lost).sum() >= 18
 
 
 def test_the_checker_accepts_scikit_learns_stratified_folds():

@@ -1,9 +1,12 @@
 """Lesson 03: leakage."""
 
 import numpy as np
+import pandas as pd
 
+from helpers import datasets
 from helpers.exercises import Answer, Exercise, Wrong, expect, settle
 from helpers.questions import Option, Question
+from helpers.turns import marked, watch
 
 new_fields = Question(
     "The forest now goes to work on 200 fields that nobody has surveyed, with the same kinds of "
@@ -17,8 +20,8 @@ new_fields = Question(
         ),
         Option(
             "Up to twice as large: new data always costs a little.",
-            "A modest loss is what you would expect from a lucky split or a few looks too many. "
-            "Something much larger is at work here. Run the next cell.",
+            "A small loss is what you would expect from a lucky split or from too many looks. "
+            "Something much larger is wrong here. Run the next cell.",
             id="b",
         ),
         Option(
@@ -44,15 +47,15 @@ no_coordinates = Question(
             id="a",
         ),
         Option(
-            "No: other columns can give the field away.",
-            "Elevation and clay barely change within a field, so together they are its "
-            "fingerprint. The leak lies in how the rows are related, whatever the columns.",
+            "No: other columns can identify the field.",
+            "Elevation and clay barely change within a field, so together they identify it. "
+            "The leak comes from how the rows are related, whatever the columns are.",
             right=True,
             id="b",
         ),
         Option(
-            "Yes, provided the model is also regularised.",
-            "A stiffer model memorises less, so the gap may shrink. But the test points still "
+            "Yes, if the model is also made simpler.",
+            "A simpler model memorises less, so the gap may shrink. But the test points still "
             "come from known fields, and only a split by field can tell you what gap is left.",
             id="c",
         ),
@@ -105,7 +108,7 @@ which_report = Question(
         ),
         Option(
             "MAE 1.5 t/ha on a new field, measured by holding out whole fields.",
-            "The least flattering of the three, and the only one that gives the split, the "
+            "It sounds the worst of the three, but it alone gives the split, the "
             "question and the error in the buyer's unit. Ask for the baseline's error too.",
             right=True,
             id="c",
@@ -178,8 +181,8 @@ def leaks() -> dict[str, str]:
 CLUES = {
     "A": "The split suits the rows. Which rows had `SelectKBest` seen when it chose?",
     "B": "Every feature is known a week ahead. Which days does the model train on?",
-    "C": "Take the four forms in turn. Can you point to the line that lets anything through?",
-    "D": "The split and the pipeline are sound. When does each column get its value?",
+    "C": "Take the four leaks in turn. Can you point to the line that lets anything through?",
+    "D": "The split is right. When does each column get its value?",
     "E": "The rows are photos, and the model will meet new plants. What do the folds share?",
 }
 
@@ -207,4 +210,79 @@ hunt = Exercise(
     "None of the four would have raised an error. You found them by asking how the model is used.",
     id="leakage.hunt",
     passes="Your function takes no arguments.",
+)
+
+
+def error_on_new_fields(X: pd.DataFrame, carbon: pd.Series, field: pd.Series) -> float:
+    from sklearn.metrics import mean_absolute_error
+    from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
+    from sklearn.neighbors import KNeighborsRegressor
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    model = make_pipeline(StandardScaler(), KNeighborsRegressor(5))  # rescaled in every round
+    predicted = cross_val_predict(model, X, carbon, cv=LeaveOneGroupOut(), groups=field)
+    return mean_absolute_error(carbon, predicted)
+
+
+def _mae(y: np.ndarray, predicted: np.ndarray) -> float:
+    return float(np.mean(abs(y - predicted)))
+
+
+OTHER_SCORES = {
+    "That is minus the MAE. scikit-learn makes errors negative, so change the sign.": (
+        lambda y, predicted: -_mae(y, predicted)
+    ),
+    "That is a squared error, or its root. Return the mean absolute error.": (
+        lambda y, predicted: np.mean((y - predicted) ** 2) ** np.array([1, 0.5])
+    ),
+    "That is R², which `score` and `cross_val_score` give unless you ask for another score. "
+    "Return the mean absolute error.": (
+        lambda y, predicted: 1 - np.mean((y - predicted) ** 2) / (np.var(y) or np.nan)
+    ),
+}
+
+
+def _check_turn(answer: Answer) -> str:
+    soil = datasets.soil_fields()
+    X, carbon, field = marked(soil.loc[:, "altitude":"GNDVI"]), soil.organic_carbon, soil.field
+    run = watch(answer, X, X, carbon, field)
+    if not run.find(run.result, carbon, _mae):
+        for message, score in OTHER_SCORES.items():
+            if run.find(run.result, carbon, score):
+                raise Wrong(message)
+    report = run.report(run.result, carbon, _mae, "mean absolute error")
+    report.keep_apart(fewest=50)
+    if shared := report.shared(field):
+        raise Wrong(
+            f"Of the 7 fields, {len(shared)} had samples on both sides of a split. So your "
+            "error is for gaps in known fields. Hold out whole fields."
+        )
+
+    y, tested = carbon.to_numpy(), field[report.rows].nunique()
+    means = [np.full(len(test.rows), y[test.learnt_from()].mean()) for test in report.tests]
+    fewer = "" if tested == field.nunique() else " Give every field a turn for a steadier number."
+    return (
+        f"Your MAE is {run.result:.2f} percentage points of carbon, on {tested} of the 7 "
+        "fields, each new to the model that predicted it. On the same samples, always saying "
+        f"the training mean is wrong by {_mae(y[report.rows], np.concatenate(means)):.2f}.{fewer}"
+    )
+
+
+your_turn = Exercise(
+    _check_turn,
+    error_on_new_fields,
+    [
+        "Start with a model, such as `make_pipeline(StandardScaler(), KNeighborsRegressor(5))`. "
+        "The pipeline fits the scaler again in every round.",
+        "What will be new in use? A whole field. `LeaveOneGroupOut()` holds out one at a time.",
+        "`cross_val_predict(model, X, carbon, cv=LeaveOneGroupOut(), groups=field)` predicts "
+        "every sample from the other fields.",
+        "Return `mean_absolute_error` of `carbon` and those predictions.",
+    ],
+    "If your model does no better, the split has still done its job: now you know. With so few "
+    "fields, even this honest number is rough.",
+    id="leakage.your_turn",
+    passes="`X` is a DataFrame of numbers. `carbon` and `field` are Series, with a value for each "
+    "row.",
 )

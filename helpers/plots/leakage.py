@@ -123,17 +123,6 @@ def yield_map(survey: pd.DataFrame) -> Figure:
     return figure
 
 
-def likeness(same_field: pd.Series, other_field: pd.Series) -> Figure:
-    """The mean difference in yield between two points, against their distance."""
-    figure, ax = panels(height=3.2)
-    ax.plot(same_field, "o-", color=colours.CLAIMED, label="in the same field")
-    ax.plot(other_field, "o-", color=colours.HONEST, label="in different fields")
-    ax.set(ylim=(0, None), xlabel="Distance between two points (to the nearest 100 m)")
-    ax.set(ylabel="Mean difference (t/ha)", title="Near points in one field are most alike")
-    ax.legend(loc="lower right")
-    return figure
-
-
 def gaps(errors: pd.DataFrame, title: str, names: tuple[str, str, str]) -> Figure:
     """A line for each row of `errors`, whose columns are the leaky, honest and delivered MAE."""
     figure, ax = panels(height=1.7 + 0.36 * len(errors))
@@ -156,7 +145,7 @@ def swing(r2: pd.DataFrame) -> Figure:
         ax.plot(r2[column], np.full(len(r2), row), "o", color=colour, markersize=10, alpha=0.65)
     ax.set_yticks(range(3), ["random split", "split by field", "fresh fields"])
     ax.set(ylim=(2.5, -0.5), xlabel="R² (a dot for each farm)")
-    ax.set_title("The leaky score is steady and wrong. The honest one swings")
+    ax.set_title("The leaky score is steady but wrong. The honest one varies a lot")
     return figure
 
 

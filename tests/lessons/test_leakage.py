@@ -1,13 +1,24 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
-from sklearn.neighbors import KNeighborsRegressor
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    GroupShuffleSplit,
+    KFold,
+    LeaveOneGroupOut,
+    cross_val_predict,
+    cross_val_score,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from helpers import Farm
 from helpers.answers.leakage import leaks, track_record
+from helpers.simulations.farm import PREVALENCE
+from helpers.simulations.outbreaks import disease_survey
 from tests import course
 
 
@@ -15,7 +26,23 @@ def nearer(errors, honest, other):
     return abs(errors[honest] - errors["delivered"]) < abs(errors[other] - errors["delivered"])
 
 
+def share(ways, name, of):
+    found = course.bills("03_leakage", ways)
+    return found[name] / found[of]
+
+
 CLAIMS = {
+    "mistake_and_repair": {
+        "the leak claims too little": lambda ways: (
+            share(ways, "mistake claimed", "mistake delivered") < 0.95
+        ),
+        "the claim from other fields is within 12%": lambda ways: (
+            abs(share(ways, "repair claimed", "repair delivered") - 1) < 0.12
+        ),
+        "both deliver the same": lambda ways: (
+            share(ways, "mistake delivered", "repair delivered") == 1
+        ),
+    },
     "two_splits": {
         "blocked MAE is at least 3 times the random one": lambda result: (
             result[1].MAE.blocked >= 3 * result[1].MAE.random
@@ -51,7 +78,56 @@ CLAIMS = {
     },
 }
 
+
+def in_folds(cv, scoring="neg_mean_absolute_error", sign=-1, scale_first=False):
+    def attempt(X, carbon, field):
+        X = StandardScaler().fit_transform(X) if scale_first else X
+        groups = None if isinstance(cv, KFold) else field
+        model = make_pipeline(StandardScaler(), Ridge())
+        return (
+            sign * cross_val_score(model, X, carbon, cv=cv, groups=groups, scoring=scoring).mean()
+        )
+
+    return attempt
+
+
+def by_hand(X, carbon, field):
+    X, carbon, errors = X.to_numpy(), carbon.to_numpy(), []
+    for name in set(field):
+        new = (field == name).to_numpy()
+        scaler = StandardScaler().fit(X[~new])
+        model = Ridge().fit(scaler.transform(X[~new]), carbon[~new])
+        errors.extend(abs(carbon[new] - model.predict(scaler.transform(X[new]))))
+    return round(np.mean(errors), 3)
+
+
+def searched(X, carbon, field):
+    train, test = next(GroupShuffleSplit(test_size=2).split(X, groups=field))
+    search = GridSearchCV(Ridge(), {"alpha": [1, 100]}, cv=GroupKFold(2))
+    search.fit(X.iloc[train], carbon[train], groups=field[train])
+    return (carbon[test] - search.predict(X.iloc[test])).abs().mean()
+
+
+def pooled_forest(X, carbon, field):
+    predicted = cross_val_predict(
+        RandomForestRegressor(3), X, carbon, cv=GroupKFold(3), groups=field
+    )
+    return np.mean(abs(carbon - predicted))
+
+
+RIGHT = [in_folds(LeaveOneGroupOut()), by_hand, searched, pooled_forest]
+
 WRONG = {
+    "your_turn": {
+        "7 had samples on both sides": in_folds(KFold(5, shuffle=True)),
+        "Hold out whole fields": in_folds(KFold(5)),
+        "step that prepares": in_folds(LeaveOneGroupOut(), scale_first=True),
+        "993 had reached `fit`": lambda X, y, _: abs(y - Ridge().fit(X, y).predict(X)).mean(),
+        "change the sign": in_folds(LeaveOneGroupOut(), sign=1),
+        "That is R²": in_folds(LeaveOneGroupOut(), scoring=None, sign=1),
+        "squared error": in_folds(LeaveOneGroupOut(), "neg_root_mean_squared_error"),
+        "made no prediction": lambda X, carbon, field: 0.4,
+    },
     "record": {
         "position 6": lambda yields: pd.Series(yields).rolling(5, 1).mean().shift(),
         "own yield": lambda yields: yields.cumsum() / np.arange(1, len(yields) + 1),
@@ -71,15 +147,26 @@ WRONG = {
 }
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_copycat_agrees_with_scikit_learn(seed):
-    copycat, rng = course.definitions("03_leakage")["copycat"], np.random.default_rng(seed)
-    places, y = rng.random((30, 1 + seed % 2)), rng.integers(0, 4, 30).astype(float)
-    for fold in (np.arange(30), rng.integers(0, 4, 30)):
-        theirs = cross_val_predict(
-            KNeighborsRegressor(1), places, y, cv=LeaveOneGroupOut(), groups=fold
-        )
-        assert copycat(places, y, fold) == pytest.approx(theirs)
+def test_outbreaks_keep_the_prevalence_and_the_land_tells_only_the_field():
+    survey = disease_survey(Farm(0), 4_000, "any")
+    fields = survey.groupby("field")
+    assert survey.diseased.mean() == pytest.approx(PREVALENCE, abs=0.015)
+    assert fields.diseased.mean().var() > 0.4 * survey.diseased.var()
+    for column in ("elevation", "clay"):
+        assert fields[column].std().mean() < 0.05 * survey[column].std()
+        assert abs(survey[column].corr(survey.diseased)) < 0.05
+
+
+@pytest.mark.slow
+def test_the_leak_misleads_the_decision_with_poor_sensors_and_shrinks_with_good_ones():
+    experiment, misled, shrinks = course.definitions("03_leakage")["mistake_and_repair"], 0, 0
+    for seed in range(20):
+        good, poor = (course.bills("03_leakage", experiment(seed, noise)) for noise in (0.5, 2))
+        honest = min(poor["repair claimed"], poor["repair delivered"])
+        misled += poor["mistake claimed"] < poor["always spray"] < honest
+        small, large = (b["mistake delivered"] - b["mistake claimed"] for b in (good, poor))
+        shrinks += abs(small) < large
+    assert min(misled, shrinks) >= 18, (misled, shrinks)
 
 
 @pytest.mark.slow
@@ -95,15 +182,13 @@ def test_nine_fields_make_the_blocked_r2_swing():
 @pytest.mark.parametrize("field_effect", [0, 2])
 def test_in_the_explorer_the_blocked_split_errs_to_either_side(field_effect):
     lesson = course.definitions("03_leakage")
-    model, columns = make_pipeline(StandardScaler(), KNeighborsRegressor(5)), lesson["FEATURES"]
-    errors = []
+    explored, errors = lesson["claimed_and_delivered"], []
     for seed in range(20):
-        rows = Farm(seed).fields(9, "survey", field_effect=field_effect)
-        fresh = lesson["fields_nearby"](Farm(seed), field_effect=field_effect)
-        X, y = rows[columns], rows["yield"]
-        random = lesson["cv_mae"](model, X, y, lesson["shuffled"](seed))
-        blocked = lesson["cv_mae"](model, X, y, LeaveOneGroupOut(), rows.field)
-        errors.append((random, blocked, lesson["delivered_mae"](model, rows, fresh, columns)))
+        farm, settings = Farm(seed), {"columns": lesson["FEATURES"], "field_effect": field_effect}
+        rows = farm.fields(9, "survey")
+        by_field = list(LeaveOneGroupOut().split(rows, groups=rows.field))
+        random = explored(farm, lesson["shuffled"](seed), **settings)[2]
+        errors.append((random, *explored(farm, by_field, **settings)[2:]))
     random, blocked, delivered = np.transpose(errors)
     assert (random < delivered).all() and 5 <= (blocked > delivered).sum() <= 15
     assert blocked.mean() == pytest.approx(delivered.mean(), rel=0.1)

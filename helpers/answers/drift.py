@@ -3,22 +3,28 @@
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 
+from helpers import datasets
+from helpers.answers.retraining import ask as ask
+from helpers.answers.retraining import check_plan as check_plan
 from helpers.exercises import Answer, Exercise, Wrong, expect
 from helpers.questions import Option, Question
+from helpers.turns import Report, Run, marked, watch
+from helpers.watching import UNKNOWN
 
 afternoon = Question(
-    "The same leaves are photographed again at four in the afternoon, in a slightly warmer light. "
+    "The same leaves are photographed again at 16:00, in a slightly yellower light. "
     "What happens to the model's accuracy and to its confidence?",
     [
         Option(
-            "Both hold: the spots are as plain to see as before.",
-            "To you they are, because your eyes correct for the light without asking. The model "
+            "Both stay high: the spots are as easy to see as before.",
+            "To you they are, because your eyes correct for the light. The model "
             "has only its one number. Run the next cell.",
             id="a",
         ),
         Option(
-            "Accuracy falls, and confidence holds.",
+            "Accuracy falls, and confidence stays high.",
             "Confidence says how far a leaf lies from the model's boundary, whichever side the "
             "light has pushed it to. Run the next cell.",
             right=True,
@@ -26,8 +32,8 @@ afternoon = Question(
         ),
         Option(
             "Both fall: unfamiliar photographs make the model unsure.",
-            "A person would hesitate. But this model keeps no record of what is familiar, so it "
-            "has nothing to hesitate with. Run the next cell.",
+            "A person would be unsure. But this model keeps no record of what is familiar, so it "
+            "cannot notice the change. Run the next cell.",
             id="c",
         ),
     ],
@@ -83,7 +89,7 @@ after_the_alarm = Question(
         Option(
             "With so small a p-value, the model must have got much worse.",
             "A small p-value says that the change is real, not that it is large or harmful. With "
-            "enough plots, the most trifling change gets one.",
+            "enough plots, even a tiny change gets one.",
             id="c",
         ),
     ],
@@ -94,27 +100,27 @@ which_plots = Question(
     "You can afford 200 labels a season to check the model's bill. Which plots should they be?",
     [
         Option(
-            "Those that the model had sprayed: the crew is there anyway.",
+            "Those that the model had sprayed: the workers are there anyway.",
             "These labels are the cheapest, and they reveal false alarms. But every miss lies in "
-            "a plot that was not sprayed, so you would never see the dear error.",
+            "a plot that was not sprayed, so you would never see the expensive error.",
             id="a",
         ),
         Option(
             "Those about which the model is least sure.",
-            "They can be good plots to train on. As a check they overstate the errors in a quiet "
-            "season, and pass over the confident mistakes that drift brings.",
+            "They can be good plots to train on. As a check they show too many errors in a quiet "
+            "season, and leave out the confident mistakes that drift brings.",
             id="b",
         ),
         Option(
             "Those with the most unusual readings.",
             "That is where a covariate shift would hurt. But a new strain strikes plots with "
-            "ordinary readings too, and the bill of odd plots is not the farm's bill.",
+            "ordinary readings too, and the bill of unusual plots is not the farm's bill.",
             id="c",
         ),
         Option(
             "A random sample of all the plots.",
             "A random sample estimates the bill of the whole farm, misses included. It is a small "
-            "test set, drawn afresh each season.",
+            "test set, drawn again each season.",
             right=True,
             id="d",
         ),
@@ -234,4 +240,104 @@ steady = Exercise(
     id="drift.steady",
     passes="`known` is an object like the one in the game: `known.claimed` is a number, and "
     "`known.audits` is a list, which may be empty.",
+)
+
+
+def error_on_later_hours(hours: pd.DataFrame) -> float:
+    from sklearn.ensemble import RandomForestRegressor
+    from sklearn.metrics import mean_absolute_error
+
+    columns = ["hr", "workingday", "temp", "hum"]  # not casual or registered: they leak
+    past, later = hours[hours.day <= 120], hours[hours.day > 120]
+    model = RandomForestRegressor(30, random_state=0).fit(past[columns], past.bikers)
+    return mean_absolute_error(later.bikers, model.predict(later[columns]))
+
+
+def _absolute_errors(y: np.ndarray, predicted: np.ndarray) -> list[float]:
+    """As predicted, and as a reader may tidy a count: not negative, whole, or back from a log."""
+    clipped, grown = predicted.clip(min=0), np.exp(predicted.clip(max=20))
+    ways = (predicted, clipped, predicted.round(), clipped.round(), grown, grown - 1)
+    return [np.abs(y - way).mean() for way in ways]
+
+
+def _hours_behind(run: Run, y: np.ndarray) -> Report:
+    if found := run.find(run.result, y, _absolute_errors):
+        return found
+    if run.predictions and all(UNKNOWN in call.rows for call in run.predictions):
+        raise Wrong(
+            "The check knows each hour by its `temp`, and cannot find those numbers in what you "
+            "predicted. Use `temp` as it is, or let a pipeline prepare it."
+        )
+    others = {
+        "mean squared error": lambda y, p: np.mean((y - p) ** 2),
+        "root mean squared error": lambda y, p: np.sqrt(np.mean((y - p) ** 2)),
+        "R², which `score` gives": lambda y, p: 1 - np.mean((y - p) ** 2) / y.var(),
+        "MAE with a minus sign": lambda y, p: -np.abs(y - p).mean(),
+    }
+    for name, score in others.items():
+        if run.find(run.result, y, score):
+            raise Wrong(f"That is the {name}. Return the mean absolute error.")
+    return run.report(run.result, y, _absolute_errors, "mean absolute error")
+
+
+def _refuse_a_leak(answer: Answer, hours: pd.DataFrame, run: Run, report: Report) -> None:
+    """No forecast may depend on the last hour's own counts. Earlier counts are fair to use."""
+
+    def same_forecast(table: pd.DataFrame) -> bool:
+        again = watch(answer, hours, table).predictions
+        return len(again) == len(run.predictions) and all(
+            np.allclose(first.output, second.output)
+            for first, second in zip(run.predictions, again, strict=True)
+            if first in report.tests
+        )
+
+    changed, last = hours.copy(), report.rows.max()
+    counts = [200, 400, 600] if hours.bikers[last] < 200 else [0, 1, 1]
+    changed.loc[last, ["casual", "registered", "bikers"]] = counts
+    if same_forecast(changed):
+        return
+    if not same_forecast(hours):
+        raise Wrong("Your predictions change from run to run. Give your random numbers a seed.")
+    raise Wrong(
+        "Your forecast depends on the counts of an hour that it predicts. That is a leak: "
+        "`casual`, `registered` and `bikers` are known only when the hour is over."
+    )
+
+
+def _check_turn(answer: Answer) -> str:
+    hours = marked(datasets.bike_hours())
+    run, y = watch(answer, hours, hours), hours.bikers.to_numpy()
+    report = _hours_behind(run, y)
+    report.keep_apart(fewest=500)
+    if report.looks_ahead(hours.index):
+        raise Wrong(
+            "Your model learnt from hours that come after some that it was scored on. A forecast "
+            "cannot do that. Split by `day`, and do not shuffle."
+        )
+    _refuse_a_leak(answer, hours, run, report)
+    guessed = [y[test.rows] - np.median(y[test.learnt_from()]) for test in report.tests]
+    days, first = hours.day[report.rows], min(report.tests, key=lambda test: test.rows.min())
+    return (
+        f"Your MAE is {run.result:.1f} hires an hour, on days {days.min()} to {days.max()}. Always "
+        f"guessing the training median gives {np.abs(np.concatenate(guessed)).mean():.1f}. The "
+        f"mean count was {y[first.learnt_from()].mean():.0f} before those days, and "
+        f"{y[report.rows].mean():.0f} during them."
+    )
+
+
+your_turn = Exercise(
+    _check_turn,
+    error_on_later_hours,
+    [
+        "Split by time first: `past = hours[hours.day <= 120]`, and `later` is the rest.",
+        "Make a list of columns, such as `hr`, `workingday` and `temp`. Could you know `casual` "
+        "or `registered` before the hour begins?",
+        "Fit a `RandomForestRegressor`, from `sklearn.ensemble`, on `past[columns]` and "
+        "`past.bikers`.",
+        "Predict `later[columns]`. Return `mean_absolute_error`, from `sklearn.metrics`, of "
+        "`later.bikers` and those predictions.",
+    ],
+    "Move your split to another day, and see how much the score depends on the season.",
+    id="drift.your_turn",
+    passes="`hours` is a DataFrame: the whole table from above.",
 )

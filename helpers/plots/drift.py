@@ -1,5 +1,6 @@
 """Lesson 11: detecting a shift, and treating it."""
 
+from calendar import month_abbr
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -7,9 +8,14 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from helpers import colours
+from helpers.cells import newest
 from helpers.figures import panels
 from helpers.plots.common import heading, key, log_axis
+from helpers.plots.leaves import SHOWN, LightView
+from helpers.plots.retraining import GameView
 from helpers.simulations.farm import READINGS
+
+__all__ = ["SHOWN", "GameView", "LightView", "MonitorView", "by_month", "newest", "reweighting"]
 
 SMALLEST_P = 1e-6
 WETNESS_EDGES = np.linspace(-5, 7, 17)
@@ -80,10 +86,11 @@ def reweighting(
 def by_month(
     errors: pd.DataFrame, claimed: float, shares: pd.DataFrame, claimed_share: float
 ) -> Figure:
-    """Each month's MAE, and the same in % of its mean. The first column is the frozen model."""
+    """Each month's MAE, and the same in % of its mean. Rows are numbered 1 to 12, as months are."""
     figure, axes = panels(2, height=3.9)
     heading(figure, "Allow for the busier months, and retraining restores the claim on average")
     looks = [(colours.MODEL, "-"), (colours.RIVAL, "-"), (colours.RIVAL, ":")]
+    months = [month_abbr[number] for number in errors.index]
     sides = {
         "MAE (hires an hour)": (errors, claimed),
         "MAE (% of the month's mean)": (shares, claimed_share),
@@ -91,7 +98,7 @@ def by_month(
     for ax, (unit, (table, claim)) in zip(axes, sides.items(), strict=True):
         ax.axhline(claim, color=colours.CLAIMED, label="claimed")
         for name, (colour, style) in zip(table, looks, strict=True):
-            ax.plot(table.index.str[:3], table[name], style, color=colour, marker="o", label=name)
+            ax.plot(months, table[name], style, color=colour, marker="o", label=name)
         ax.set(ylim=(0, 1.1 * table.max(axis=None)), xlabel="Month of 2011", ylabel=unit)
     figure.legend(handles=list(axes[0].lines), loc="outside lower center", ncols=4)
     return figure

@@ -39,7 +39,7 @@ class GameView:
         key(self.replay, entries)
 
         self.totals.set(xlim=(0, 100), ylim=(len(rules) - 0.6, -0.7), yticks=[])
-        self.totals.set(title="Bill for all seasons", xlabel="% of the dearest")
+        self.totals.set(title="Bill for all seasons", xlabel="% of the highest bill")
         key(self.totals, PARTS)
 
     def draw_replay(self, log: pd.DataFrame, oracle: Sequence[float]) -> None:

@@ -15,32 +15,39 @@ NEW_STRAIN = np.array([-0.5, 0.9, 1.1, 0.7])
 HEATWAVE = np.array([0.7, -1.1, 0.9, 0.5]) / 2
 
 
-def shifted_plots(farm: Farm, n: int, batch: str, kind: str, strength: float = 0.5) -> pd.DataFrame:
+def shifted_plots(
+    farm: Farm, n: int, batch: str, kind: str, strength: float = 0.5, noise: float = 1.0
+) -> pd.DataFrame:
     """Like `Farm.plots`, after one of `KINDS`. At a strength of 0 nothing has changed.
 
     Covariate shift raises leaf wetness by `strength` standard deviations. Label shift raises the
     prevalence, to one half at 0.5. Concept drift turns the rule by `strength` right angles.
     """
     if kind == "covariate shift":
-        spread = np.sqrt(1 + PREVALENCE * (1 - PREVALENCE) * DISEASE_SIGNAL[0] ** 2)
-        return _plots(farm, n, batch, weather=np.array([strength * spread, 0, 0, 0]))
+        spread = np.sqrt(noise**2 + PREVALENCE * (1 - PREVALENCE) * DISEASE_SIGNAL[0] ** 2)
+        return _plots(farm, n, batch, weather=np.array([strength * spread, 0, 0, 0]), noise=noise)
     if kind == "label shift":
-        return farm.plots(n, batch, prevalence=PREVALENCE + strength * (1 - 2 * PREVALENCE))
+        return farm.plots(n, batch, PREVALENCE + strength * (1 - 2 * PREVALENCE), noise)
     if kind == "concept drift":
-        return _plots(farm, n, batch, strain=strength)
+        return _plots(farm, n, batch, strain=strength, noise=noise)
     raise ValueError(f"The kind must be one of {KINDS}, not {kind!r}.")
 
 
 def _plots(
-    farm: Farm, n: int, batch: str, weather: np.ndarray | float = 0, strain: float = 0
+    farm: Farm,
+    n: int,
+    batch: str,
+    weather: np.ndarray | float = 0,
+    strain: float = 0,
+    noise: float = 1,
 ) -> pd.DataFrame:
     """Readings moved by `weather`, and disease drawn from them by the strain's rule."""
-    usual = farm.plots(n, batch)
+    usual = farm.plots(n, batch, noise=noise)
     z, angle = usual[READINGS].to_numpy() / READING_SPREAD, strain * np.pi / 2
-    rule = np.cos(angle) * DISEASE_SIGNAL + np.sin(angle) * NEW_STRAIN
+    rule = (np.cos(angle) * DISEASE_SIGNAL + np.sin(angle) * NEW_STRAIN) / noise**2
     # In usual weather every strain is equally common, so only the rule differs.
     score, prevalence = z @ rule, usual.p_true.mean()
-    base = brentq(lambda base: expit(base + score).mean() - prevalence, -10, 10)
+    base = brentq(lambda base: expit(base + score).mean() - prevalence, -50, 50)
     p_true = expit(base + (z + weather) @ rule)
     diseased = farm.rng(f"infections {batch}").random(n) < p_true
     readings = pd.DataFrame((z + weather) * READING_SPREAD, columns=READINGS)
@@ -63,7 +70,7 @@ def twenty_seasons(farm: Farm) -> tuple[dict[int, pd.DataFrame], dict[str, range
     events = {
         "heatwave": range(heat, heat + 2),
         "new strain": range(jump, jump + 1),
-        "strain creeps": range(creep, creep + 4),
+        "slow change": range(creep, creep + 4),
     }
     seasons = {}
     for now in range(-1, 21):

@@ -3,11 +3,19 @@ import pandas as pd
 import pytest
 from scipy.special import expit, logit
 from scipy.stats import ks_2samp
+from sklearn.base import clone
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.metrics import mean_absolute_error, root_mean_squared_error
+from sklearn.model_selection import GridSearchCV, TimeSeriesSplit, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.tree import DecisionTreeRegressor
 
 from helpers import Farm
 from helpers.answers.drift import moved_cutoff
 from helpers.plots import drift as plots
-from helpers.simulations.drift import shifted_plots
+from helpers.simulations.drift import KINDS, shifted_plots
 from helpers.simulations.farm import READINGS
 from tests import course
 
@@ -27,7 +35,29 @@ def bill_ratio(table, row):
     return table.loc[row, "corrected bill"] / table.loc[row, "bill"]
 
 
+def share(ways, name, of, *settings):
+    found = course.bills("11_drift", ways, *settings)
+    return found[name] / found[of]
+
+
 CLAIMS = {
+    "mistake_and_repair": {
+        "the old model costs about twice its claim": lambda ways: (
+            1.75 < share(ways, "mistake delivered", "mistake claimed") < 2.5
+        ),
+        "and more than always spraying": lambda ways: (
+            share(ways, "mistake delivered", "always spray") > 1
+        ),
+        "the new one delivers about its claim": lambda ways: (
+            0.85 < share(ways, "repair delivered", "repair claimed") < 1.15
+        ),
+        "and saves a fifth against always spraying": lambda ways: (
+            share(ways, "repair delivered", "always spray") < 0.8
+        ),
+        "at 1:3 the old model saves little": lambda ways: (
+            share(ways, "mistake delivered", "never spray", 0.25, 3) > 0.9
+        ),
+    },
     "two_lights": {
         "accuracy falls by 15 points": lambda t: t.accuracy["16:00"] < t.accuracy.noon - 0.15,
         "confidence holds": lambda t: t.confidence["16:00"] > t.confidence.noon - 0.03,
@@ -37,14 +67,15 @@ CLAIMS = {
         "fires on half a standard deviation": lambda fired: fired["covariate shift"],
         "fires on label shift": lambda fired: fired["label shift"],
         "quiet on concept drift": lambda fired: not fired["concept drift"],
-        "quiet on scattered points": lambda fired: not fired["no change, 500 points in 500 fields"],
-        "fires on a few new fields": lambda fired: fired["no change, 500 points in 5 fields"],
+    },
+    "soil_alarms": {
+        "quiet on scattered points": lambda fired: not fired["500 fields"],
+        "fires on a few new fields": lambda fired: fired["5 fields"],
     },
     "reweighting": {
         "weights halve a line's error": lambda t: t["weighted line"][NEAR] < t.line[NEAR] / 2,
-        "weights do nothing for a tree": lambda t: t["weighted tree"][NEAR] > 0.95 * t.tree[NEAR],
-        "no rescue without overlap": lambda t: t["weighted tree"][FAR] > 3 * t.tree[NEAR],
-        "a handful of plots then count": lambda t: t["effective plots"][FAR] < 10,
+        "a tree needs no weights": lambda t: t.tree[NEAR] < t["weighted line"][NEAR],
+        "without overlap a handful of plots count": lambda t: t["effective plots"][FAR] < 10,
     },
     "prevalence_without_labels": {
         "right under label shift": lambda t: off_by(t, "label shift") < 5,
@@ -52,10 +83,8 @@ CLAIMS = {
         "the correction saves a quarter against no model": lambda t: (
             t["corrected bill"] < 0.75 * no_model(t)
         )["label shift"],
-        "wrong when uncalibrated": lambda t: off_by(t, "label shift, timid model") > 10,
         "wrong under covariate shift": lambda t: off_by(t, "covariate shift") > 10,
         "the correction then does harm": lambda t: bill_ratio(t, "covariate shift") > 1.25,
-        "wrong under concept drift": lambda t: off_by(t, "a strain with no symptoms") > 10,
     },
     "new_labels": {
         "new labels save a quarter against no model": lambda b: (
@@ -68,7 +97,7 @@ CLAIMS = {
     "rematch": {
         "the audit beats the simple plans": lambda t: t["our prices"].idxmin() == "audit",
         "every season wins when free": lambda t: t["free"].idxmin() == "retrain every season",
-        "no retraining pays when dear": lambda t: t["dear"].idxmin().startswith("never"),
+        "no retraining pays when expensive": lambda t: t.expensive.idxmin().startswith("never"),
         "a stale model is about as good as none": lambda t: (
             abs(t.free["never retrain"] / t.free["never spray"] - 1) < 0.1
         ),
@@ -86,7 +115,71 @@ def averaging(last=3, wait=3, margin=1.25, average=np.mean):
     )
 
 
+KNOWN, TREE = ["hr", "workingday", "temp"], DecisionTreeRegressor(max_depth=8)
+
+
+def forward(columns=KNOWN, model=TREE, score=mean_absolute_error, prepare=None, scored=None):
+    def attempt(hours):
+        hours = prepare(hours) if prepare else hours
+        past = hours[hours.day <= 200]
+        later = hours[scored(hours) if scored else hours.day > 200]
+        fitted = clone(model).fit(past[columns], past.bikers)
+        return score(later.bikers, fitted.predict(later[columns]))
+
+    return attempt
+
+
+def in_folds(cv, sign=-1):
+    return lambda hours: (
+        sign
+        * np.mean(
+            cross_val_score(
+                Ridge(), hours[KNOWN], hours.bikers, cv=cv, scoring="neg_mean_absolute_error"
+            )
+        )
+    )
+
+
+def in_numpy_on_logs(hours):
+    X, y = hours[KNOWN].to_numpy(), hours.bikers.to_numpy()
+    model = LinearRegression().fit(X[:6000], np.log1p(y[:6000]))
+    return round(np.abs(np.expm1(model.predict(X[6000:])) - y[6000:]).mean(), 1)
+
+
+def scaled_on_all(hours):
+    hours[["temp", "hum"]] = StandardScaler().fit_transform(hours[["temp", "hum"]])
+    return hours
+
+
+BY_HOUR = make_column_transformer((OneHotEncoder(), ["hr"]), (StandardScaler(), ["temp"]))
+RIGHT = [
+    in_numpy_on_logs,
+    in_folds(TimeSeriesSplit(3)),
+    forward(model=make_pipeline(BY_HOUR, Ridge())),
+    forward(model=GridSearchCV(Ridge(), {"alpha": [1, 100]}, cv=TimeSeriesSplit(2))),
+    forward([*KNOWN, "before"], prepare=lambda h: h.assign(before=h.bikers.shift(1)).dropna()),
+    forward(scored=lambda hours: hours.mnth == "Oct"),
+]
+
 WRONG = {
+    "your_turn": {
+        "come after": in_folds(3),
+        "reached `fit`": forward(scored=lambda hours: hours.day > 0),
+        "a step that prepares": forward(prepare=scaled_on_all),
+        "That is a leak": forward([*KNOWN, "registered"]),
+        "`casual`": forward([*KNOWN, "casual"]),
+        "when the hour is over": forward(
+            [*KNOWN, "logged"], prepare=lambda hours: hours.assign(logged=np.log(hours.bikers))
+        ),
+        "root mean squared": forward(score=root_mean_squared_error),
+        "minus sign": in_folds(TimeSeriesSplit(3), sign=1),
+        "by its `temp`": forward(["hr", "workingday"]),
+        "at least 500": forward(scored=lambda hours: hours.day == 365),
+        "a seed": forward(
+            [*KNOWN, "luck"],
+            prepare=lambda hours: hours.assign(luck=np.random.default_rng().random(len(hours))),
+        ),
+    },
     "cutoff_instead": {
         "wrong way": lambda cutoff, old, new: expit(logit(cutoff) + logit(new) - logit(old)),
         "acts on odds": lambda cutoff, old, new: cutoff * old / new,
@@ -150,6 +243,22 @@ def test_each_shift_leaves_its_partner_alone():
     assert strain.p_true.mean() == pytest.approx(usual.p_true.mean())
 
 
+@pytest.mark.parametrize("noise", [0.5, 1, 3])
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_shift_of_no_strength_is_the_usual_season_at_any_noise(kind, noise):
+    usual = Farm(0).plots(5_000, "new", noise=noise)
+    shifted = shifted_plots(Farm(0), 5_000, "new", kind, 0, noise)
+    np.testing.assert_allclose(
+        shifted[[*READINGS, "p_true"]], usual[[*READINGS, "p_true"]], atol=1e-8
+    )
+
+
+@pytest.mark.slow
+def test_better_sensors_do_not_rescue_the_old_model(lesson):
+    ways = [lesson["mistake_and_repair"](seed, noise=0.5) for seed in range(20)]
+    assert sum(share(each, "mistake delivered", "always spray") > 1 for each in ways) >= 18
+
+
 def test_without_overlap_the_weighted_line_cannot_be_relied_on(lesson):
     errors = pd.DataFrame([lesson["reweighting"](seed)["weighted line"] for seed in range(20)])
     spread = errors.max() / errors.min()
@@ -163,8 +272,9 @@ def test_each_bill_and_each_month_is_drawn_under_its_own_name():
     drawn = {names[round(bar.get_center()[0])]: bar.get_height() for bar in view.bills.patches}
     assert drawn == {"claimed": 10, "delivered": 40, "oracle": 20, "no\nmodel": 30}
 
-    errors = pd.DataFrame({"a": [1, 2], "b": [3, 4], "c": [5, 6]}, ["April", "May"])
+    errors = pd.DataFrame({"a": [1, 2], "b": [3, 4], "c": [5, 6]}, [4, 5])
     for ax, scale in zip(plots.by_month(errors, 7, 10 * errors, 70).axes, (1, 10), strict=True):
         lines = {line.get_label(): list(line.get_ydata()) for line in ax.lines}
         assert lines == (scale * errors.assign(claimed=7)).to_dict("list")
+        assert list(ax.lines[-1].get_xdata()) == ["Apr", "May"]
         assert ("%" in ax.get_ylabel()) == (scale == 10)

@@ -193,12 +193,12 @@ frame = view.frame({"rule": "your rule", "label_price": 1, "fee": 500})
 print(f"turn {drawn_again}:", frame.headline, [text.get_text() for text in bills_shown])
 """
 WATCH = """
-def draw_totals(view, bills, draw=GameView.draw_totals):
+def draw_totals(view, bills, draw=plots.GameView.draw_totals):
     global bills_shown
     draw(view, bills)
     bills_shown = list(view.totals.texts)
 
-GameView.draw_totals = draw_totals
+plots.GameView.draw_totals = draw_totals
 """
 
 
@@ -208,7 +208,7 @@ def test_the_price_explorer_follows_the_students_latest_game(tmp_path):
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     move, replay, prices = (
         next(cell.source for cell in code if text in cell.source)
-        for text in ("def my_rule", "replay = GameView", "game_view = GameView")
+        for text in ("def my_rule", "replay = plots.GameView", "game_view = plots.GameView")
     )
     calendar = move.replace("known.input_alarm", "known.season % 3 == 0")
     steps = {

@@ -13,8 +13,7 @@ from helpers.plots.common import bars, heading, key
 
 RISE = "Rise in MSE, (t/ha)²"
 
-# These tell the answer to a prediction, so they cannot stand in the lesson's cells.
-SPRAYED_PLOT_ALT = "A waterfall for a sprayed plot, with a long bar down for being sprayed."
+# This tells the answer to a prediction, so it cannot stand in the lesson's cells.
 EFFECTS_ALT = "The scout's records claim a loss. The experiment and the farm show a gain."
 
 
@@ -29,6 +28,24 @@ def rankings(
         ax.set(title=name, xlabel=label)
     heading(figure, title)
     return figure
+
+
+def three_rankings(table: pd.DataFrame) -> Figure:
+    """The columns are built-in importance, and shuffles of training and of held-out rows."""
+    looks = [
+        (colours.CLAIMED, "Share of all gains"),
+        (colours.CLAIMED, RISE),
+        (colours.HONEST, RISE),
+    ]
+    title = "Only held-out rows show that the ticket is useless"
+    return rankings(table, dict(zip(table, looks, strict=True)), title)
+
+
+def leak(table: pd.DataFrame) -> Figure:
+    """The columns are the importances with a leaking column, and without it."""
+    unit = "Rise in MAE when shuffled (hires an hour)"
+    looks = dict(zip(table, [(colours.CLAIMED, unit), (colours.HONEST, unit)], strict=True))
+    return rankings(table, looks, "A long bar may be a leak, or not", "{:.0f}")
 
 
 def _moving_bars(ax: Axes, rows: np.ndarray, values: pd.Series, colour: str, height: float) -> None:
@@ -65,9 +82,9 @@ class TwinView:
 class Waterfall:
     """Steps from the average prediction to one plot's, a feature at a time."""
 
-    def __init__(self, names: list[str], limits: tuple[float, float], title: str = "") -> None:
+    def __init__(self, names: list[str], limits: tuple[float, float]) -> None:
         self.figure, self.ax = panels(height=1.9 + 0.5 * len(names))
-        self.ax.set(xlim=limits, ylim=(len(names) + 0.6, -1.6), title=title)
+        self.ax.set(xlim=limits, ylim=(len(names) + 0.6, -1.6))
         self.ax.set_yticks(range(-1, len(names) + 1), ["average", *names, "this plot"])
         self.ax.set_xlabel("Predicted yield (t/ha)")
         self.ax.tick_params(axis="y", length=0)
@@ -87,13 +104,6 @@ class Waterfall:
             ax.text(stop, row, f"  {stop:.2f}", va="center", weight="bold")
 
 
-def sprayed_plot(base: float, values: pd.Series, plot: pd.Series) -> Figure:
-    """The waterfall of a plot that the scout sprayed."""
-    view = Waterfall(list(values.index), limits=(5, 11), title="The forest blames the spray")
-    view.draw(base, values, plot)
-    return view.figure
-
-
 def effects(table: pd.Series) -> Figure:
     """What spraying does, by two readings of the records, by an experiment and in truth."""
     figure, ax = panels(height=2.9)
@@ -101,7 +111,7 @@ def effects(table: pd.Series) -> Figure:
         ax, table, [colours.CLAIMED, colours.CLAIMED, colours.HONEST, colours.DELIVERED], "{:+.2f}"
     )
     ax.axvline(0, color=colours.BASELINE, linewidth=1)
-    ax.set(title="The records get even the sign wrong")
+    ax.set(title="The scout's records get even the sign wrong")
     ax.set(xlabel="Change in yield from spraying every plot instead of none (t/ha)")
     return figure
 

@@ -1,19 +1,46 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LinearRegression
+from sklearn.metrics import mean_absolute_error
+from sklearn.model_selection import GroupKFold, GroupShuffleSplit
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 from helpers import Farm
-from helpers.answers.explanations import linear_shapley
-from helpers.plots.explanations import sprayed_plot
+from helpers.answers.explanations import linear_shapley, your_turn
+from helpers.plots.explanations import Waterfall
 from helpers.simulations.records import soil_records, spray_records
 from tests import course
 
 HELD_OUT = "Shuffled, held-out rows"
 
+
+def share(ways, name, of, *settings):
+    found = course.bills("12_explanations", ways, *settings)
+    return found[name] / found[of]
+
+
 CLAIMS = {
+    "mistake_and_repair": {
+        "both claims are honest": lambda ways: all(
+            0.85 < share(ways, f"{way} claimed", f"{way} delivered") < 1.15
+            for way in ("mistake", "repair")
+        ),
+        "the mistake saves little against always spraying": lambda ways: (
+            share(ways, "mistake delivered", "always spray") > 0.9
+        ),
+        "the repair saves a tenth against the mistake": lambda ways: (
+            share(ways, "repair delivered", "mistake delivered") < 0.9
+        ),
+        "it wins at 1:3 too": lambda ways: (
+            share(ways, "repair delivered", "mistake delivered", 0.25, 3) < 1
+        ),
+    },
     "three_rankings": {
         "built-in importance puts the ticket above lime": lambda t: (
             t["Built-in"].ticket > t["Built-in"].limed
@@ -21,9 +48,6 @@ CLAIMS = {
         "permutation on held-out rows does not": lambda t: t[HELD_OUT].ticket < t[HELD_OUT].limed,
         "on training rows the ticket still looks useful": lambda t: (
             t["Shuffled, training rows"].ticket > 3 * abs(t[HELD_OUT].ticket)
-        ),
-        "dropping lime costs more than dropping the ticket": lambda t: (
-            t["cost of dropping"].limed > t["cost of dropping"].ticket
         ),
     },
     "twins": {
@@ -36,7 +60,7 @@ CLAIMS = {
             e.filter(like="scout").max() < 0 < e.delivered
         ),
         "the experiment is within 0.15 t/ha": lambda e: (
-            abs(e["coin's experiment, two means"] - e.delivered) < 0.15
+            abs(e["coin's plots, two means"] - e.delivered) < 0.15
         ),
     },
 }
@@ -53,7 +77,67 @@ def shuffle(aligned=False, subtract=True, copy=True):
     return attempt
 
 
+TWO_FIELDS = GroupShuffleSplit(1, test_size=2, random_state=0)
+
+
+def with_library(cv=TWO_FIELDS, on="test", scoring="neg_mean_absolute_error", give=np.array):
+    def attempt(X, clay, field):
+        errors, rises = [], []
+        model = make_pipeline(StandardScaler(), DecisionTreeRegressor(max_depth=5))
+        for train, test in cv.split(X, clay, field):
+            rows = {"train": train, "test": test}[on]
+            model.fit(X.iloc[train], clay[train])
+            found = permutation_importance(
+                model, X.iloc[rows], clay[rows], scoring=scoring, n_repeats=2
+            )
+            rises.append(found.importances_mean)
+            errors.append(mean_absolute_error(clay[test], model.predict(X.iloc[test])))
+        return np.mean(errors), give(np.mean(rises, axis=0))
+
+    return attempt
+
+
+def in_numpy(copies=1, subtract=True, fit_on_all=False):
+    def attempt(X, clay, field):
+        X, y, held = X.to_numpy(), clay.to_numpy(), field.str.startswith("G").to_numpy()
+        model = LinearRegression().fit(X[~held | fit_on_all], y[~held | fit_on_all])
+        errors = []
+        for column in range(6):
+            stack = np.tile(X[held], (copies, 1))
+            stack[:, column] = np.random.permutation(stack[:, column])
+            errors.append(np.abs(model.predict(stack) - np.tile(y[held], copies)).mean())
+        mae = np.abs(model.predict(X[held]) - y[held]).mean()
+        return round(mae, 2), [round(error - subtract * mae, 2) for error in errors]
+
+    return attempt
+
+
+def built_in(X, clay, field):
+    held = field == "B.204"
+    tree = DecisionTreeRegressor().fit(X[~held], clay[~held])
+    return mean_absolute_error(clay[held], tree.predict(X[held])), tree.feature_importances_
+
+
+RIGHT = [
+    with_library(),
+    with_library(GroupKFold(3), give=lambda rises: pd.Series(rises).round(3)),
+    in_numpy(),
+    in_numpy(copies=3),
+]
+
 WRONG = {
+    "your_turn": {
+        "both sides": lambda X, clay, field: with_library()(X, clay, X.index % 7),
+        "reached `fit`": in_numpy(fit_on_all=True),
+        "those samples": with_library(on="train"),
+        "each column shuffled": built_in,
+        "falls in R²": with_library(scoring=None),
+        "squared error": with_library(GroupKFold(2), scoring="neg_mean_squared_error"),
+        "backwards": with_library(give=np.negative),
+        "minus the MAE before": in_numpy(subtract=False),
+        "do not match": with_library(give=np.zeros_like),
+        "six numbers, one for each": with_library(give=max),
+    },
     "together": {
         "columns ['c']": lambda *given: abs(shuffle()(*given)),
         "by their index": shuffle(aligned=True),
@@ -142,9 +226,18 @@ def test_what_is_said_of_the_ends_of_the_slider_holds_on_18_of_20_farms(lesson):
     assert (left.shuffled < left["built-in"]).sum() >= 18
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("noise", [0.5, 3])
+def test_with_very_good_or_poor_sensors_the_method_hardly_matters(lesson, noise):
+    ways = [lesson["mistake_and_repair"](seed, noise) for seed in range(20)]
+    assert sum(0.95 < share(w, "repair delivered", "mistake delivered") < 1.05 for w in ways) >= 18
+
+
 def test_the_waterfall_steps_from_the_average_by_each_features_own_value():
     values = pd.Series({"nitrogen": 0.5, "moisture": 0.25, "sprayed": -1.0})
-    [ax] = sprayed_plot(8, values, values).axes
+    view = Waterfall(list(values.index), limits=(5, 11))
+    view.draw(8, values, values)
+    ax = view.ax
     names = {t.get_position()[1]: t.get_text() for t in ax.get_yticklabels()}
     drawn = {names[round(b.get_center()[1])]: (b.get_x(), b.get_width()) for b in ax.patches}
     assert drawn == {"nitrogen": (8, 0.5), "moisture": (8.5, 0.25), "sprayed": (8.75, -1)}
@@ -155,3 +248,10 @@ def test_spraying_helps_the_diseased_plots_and_harms_none():
     gain = always["yield"] - never["yield"]
     assert set(gain.round(9)) == {0, 1.5}
     assert np.mean(gain > 0) == pytest.approx(0.3, abs=0.02)
+
+
+@pytest.mark.parametrize("way", RIGHT)
+def test_a_reader_is_told_when_the_explained_model_loses_to_a_guess(way):
+    _, message = your_turn.judge(way)
+    mae, baseline = map(float, re.findall(r"\d+\.\d", message)[:2])
+    assert ("does not beat a guess" in message) == (mae >= baseline)

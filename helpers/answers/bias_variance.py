@@ -1,9 +1,15 @@
 """Lesson 04: bias, variance and noise."""
 
-import numpy as np
+from collections import defaultdict
 
-from helpers.exercises import Answer, Exercise, expect
+import numpy as np
+import pandas as pd
+
+from helpers import datasets
+from helpers.exercises import Answer, Exercise, Wrong, expect
 from helpers.questions import Option, Question
+from helpers.turns import Report, marked, values, watch
+from helpers.watching import Call
 
 line_or_ten = Question(
     "Degree 10 can draw the true curve exactly. A straight line cannot come close. Averaged over "
@@ -11,13 +17,13 @@ line_or_ten = Question(
     [
         Option(
             "Degree 10 wins, because it contains the truth.",
-            "It could set its seven spare coefficients to zero. But nobody tells it to, and forty "
+            "It could set its seven extra weights to zero. But nobody tells it to, and forty "
             "noisy plots suggest other values. Run the next cell.",
             id="a",
         ),
         Option(
-            "The line wins narrowly, because degree 10 overfits a little.",
-            "The direction is right, and in a typical trial the gap is modest. But an average "
+            "The line wins by a little, because degree 10 overfits a little.",
+            "The direction is right, and in most trials the difference is small. But an average "
             "includes the unlucky trials too. Run the next cell.",
             id="b",
         ),
@@ -66,14 +72,14 @@ noisier = Question(
     [
         Option(
             "Degree 1",
-            "The line's bias stays what it was, while the cubic's variance grows ninefold. Run "
-            "the next cell.",
+            "The line's bias stays what it was, while the cubic's variance grows about nine "
+            "times larger. Run the next cell.",
             right=True,
             id="a",
         ),
         Option(
             "Still degree 3",
-            "It is still the true form, and still has no bias. But its four coefficients must now "
+            "It is still the true form, and still has no bias. But its four weights must now "
             "be read from much worse data. Run the next cell.",
             id="b",
         ),
@@ -89,8 +95,8 @@ noisier = Question(
 )
 
 next_step = Question(
-    "A straight line predicts yield with a test MSE of 0.40. Its variance is 0.02, and twin plots "
-    "put the noise at 0.10. What is most likely to help?",
+    "A straight line predicts yield with a test MSE of 0.40. Its variance is 0.02, and the "
+    "noise floor is 0.10. What is most likely to help?",
     [
         Option(
             "Ten times as many training plots.",
@@ -99,14 +105,14 @@ next_step = Question(
             id="a",
         ),
         Option(
-            "A stronger penalty.",
-            "That is the usual cure for overfitting. It buys less variance with more bias, and "
-            "this model has little variance to sell.",
+            "Holding the model back, so that it follows the plots less.",
+            "That is the usual cure for overfitting. It lowers the variance and raises the bias, "
+            "and this model has little variance.",
             id="b",
         ),
         Option(
             "Nothing: the model is at the floor.",
-            "It is stable, which can look like finished. But the floor is 0.10, a quarter of "
+            "Its refits agree, so it can look finished. But the floor is 0.10, a quarter of "
             "its error.",
             id="c",
         ),
@@ -123,8 +129,10 @@ next_step = Question(
 
 
 def pooled_variance(curves: np.ndarray, k: int) -> float:
-    pooled = curves.reshape(-1, k, curves.shape[1]).mean(axis=1)
-    return pooled.var(axis=0).mean()
+    pooled = []
+    for start in range(0, len(curves), k):
+        pooled.append(curves[start : start + k].mean(axis=0))
+    return np.var(pooled, axis=0).mean()
 
 
 def _check_pooling(answer: Answer) -> None:
@@ -137,7 +145,7 @@ def _check_pooling(answer: Answer) -> None:
             "That is the variance of the single curves. Average each group first.": pooled_variance(
                 curves, 1
             ),
-            "That is what theory expects. Measure it on the pooled curves.": pooled_variance(
+            "That is what theory expects. Measure it on the averaged curves.": pooled_variance(
                 curves, 1
             )
             / k,
@@ -166,9 +174,9 @@ pooling = Exercise(
     _check_pooling,
     pooled_variance,
     [
-        "First build the pooled curves: the mean of rows 0 to k − 1, the mean of the next k rows, "
+        "First average each group: the mean of rows 0 to k − 1, the mean of the next k rows, "
         "and so on. Then treat them as `decompose` treats its curves.",
-        "`curves.reshape(-1, k, curves.shape[1])` puts the members of each group along axis 1.",
+        "Loop over `range(0, len(curves), k)`. One group is `curves[start : start + k]`.",
     ],
     "Try `pooled_variance(curves[3], 5)` against `k=1`: about a fifth is left. The average of all "
     "the curves has not moved, so the bias is the same. But it took the plots of five "
@@ -212,4 +220,123 @@ twins = Exercise(
     "No model and no truth were needed. This is one reason why field trials repeat each treatment.",
     id="bias_variance.twins",
     passes="`first` and `second` are numpy arrays of equal length.",
+)
+
+
+def variance_and_error(X: pd.DataFrame, rentals: pd.Series, day: pd.Series, depth: int) -> tuple:
+    from sklearn.metrics import mean_squared_error
+    from sklearn.tree import DecisionTreeRegressor
+
+    test = day % 5 == 0  # every fifth day, whole
+    said, errors = [], []
+    for seed in range(10):
+        drawn = X[~test].sample(1_000, random_state=seed)
+        tree = DecisionTreeRegressor(max_depth=depth, random_state=seed)
+        tree.fit(drawn, rentals[drawn.index])
+        predicted = tree.predict(X[test])
+        said.append(predicted)
+        errors.append(mean_squared_error(rentals[test], predicted))
+    return np.var(said, axis=0).mean(), np.mean(errors)
+
+
+def _mse(y: np.ndarray, predicted: np.ndarray) -> float:
+    return float(np.mean((y - predicted) ** 2))
+
+
+def _fans(calls: list[Call]) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each test set, its rows and a row of predictions for each refit."""
+    said = defaultdict(list)
+    for call in calls:
+        order = call.rows.argsort()
+        said[tuple(call.rows[order])].append(values(call)[order])
+    return [(np.array(rows), np.array(fan)) for rows, fan in said.items()]
+
+
+def _honest_refits(report: Report, day: pd.Series, depth: int) -> None:
+    if not all(len(test.learnt_from()) for test in report.tests):
+        raise Wrong(
+            "The check cannot see which hours those trees learnt from. Fit each tree yourself, on "
+            "rows of `X`."
+        )
+    report.keep_apart(fewest=200)
+    if shared := report.shared(day):
+        raise Wrong(
+            f"{len(shared)} days have hours both in the training draws and in the test set. Hours "
+            "of one day are alike, so keep whole days back."
+        )
+    if min(len(fan) for _, fan in _fans(report.tests)) < 10:
+        raise Wrong(
+            "Your test error comes from fewer than ten trees on the same test hours. Split once, "
+            "before the loop. Then take the mean of the MSEs of ten trees or more."
+        )
+    if len({test.learnt_from().tobytes() for test in report.tests}) < 10:
+        raise Wrong(
+            "Some of your trees learnt from the very same hours. Make a new draw inside the loop, "
+            "with another seed each time."
+        )
+    for test in report.tests:
+        settings = test.estimator.get_params()
+        if depth not in [value for name, value in settings.items() if name.endswith("max_depth")]:
+            raise Wrong(f"The check asked for a depth of {depth}. Use `max_depth=depth`.")
+
+
+def _measured(answer: Answer, hours: pd.DataFrame, depth: int) -> tuple[float, float]:
+    X = marked(hours[["hr", "workingday", "temp", "hum", "windspeed"]].astype(float))
+    y = hours.bikers.to_numpy()
+    run = watch(answer, X, X, hours.bikers, hours.day, depth)
+    if np.shape(run.result) != (2,) or np.asarray(run.result).dtype.kind not in "fi":
+        raise Wrong("Return two numbers: `return variance, test_error`.")
+    variance, error = run.result
+    if not (report := run.find(error, y, _mse)):
+        if run.find(variance, y, _mse):
+            raise Wrong("Your two numbers are in the wrong order. The variance comes first.")
+        for rows, fan in _fans(run.predictions):
+            if np.isclose(error, _mse(y[rows], fan.mean(axis=0)), rtol=1e-3):
+                raise Wrong(
+                    "That is the MSE of the average prediction, which leaves the variance out. "
+                    "Score each tree, and take the mean of the scores."
+                )
+        report = run.report(error, y, _mse, "mean MSE")
+    # One tree, or a few, can have the mean's score too. Prefer all that met the same test hours.
+    tested = {frozenset(test.rows) for test in report.tests}
+    every = [call for call in run.predictions if frozenset(call.rows) in tested]
+    if np.isclose(error, np.mean([_mse(y[c.rows], values(c)) for c in every]), rtol=1e-3):
+        report = Report(every)
+    _honest_refits(report, hours.day, depth)
+    fans = [fan for _, fan in _fans(report.tests)]
+    right = [np.mean([fan.var(axis=0, ddof=ddof).mean() for fan in fans]) for ddof in (0, 1)]
+    if not np.isclose(variance, right, rtol=0.01).any():
+        raise Wrong(
+            f"Your trees have a variance of {right[0]:,.0f}, and you returned {variance:,.0f}. "
+            "Take the variance across the trees for each hour, with `axis=0`. Then take the mean."
+        )
+    return variance, error
+
+
+def _check_turn(answer: Answer) -> str:
+    hours, sentences = datasets.bike_hours(), ["You kept whole days apart."]
+    for depth in (2, 20):
+        variance, error = _measured(answer, hours, depth)
+        sentences.append(
+            f"At depth {depth} the test error is {error:,.0f}, and {variance / error:.0%} of it "
+            "is variance."
+        )
+    return " ".join(sentences)
+
+
+your_turn = Exercise(
+    _check_turn,
+    variance_and_error,
+    [
+        "`test = day % 5 == 0` marks every fifth day. `X[test]` are the test hours, and "
+        "`X[~test]` the training hours.",
+        "Loop with `for seed in range(10):`. Inside, `drawn = X[~test].sample(1_000, "
+        "random_state=seed)` draws the hours, and `rentals[drawn.index]` are their rentals.",
+        "Fit a tree on them, and predict `X[test]`. Append the predictions to one list, and their "
+        "`mean_squared_error` to another.",
+        "If the list of predictions is `said`, the variance is `np.var(said, axis=0).mean()`.",
+    ],
+    "The rest is bias and noise. The shallow tree is steady and wrong, like the line.",
+    id="bias_variance.your_turn",
+    passes="`X` is a DataFrame. `rentals` and `day` are each a Series. `depth` is a whole number.",
 )

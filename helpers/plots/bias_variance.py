@@ -1,11 +1,12 @@
 """Lesson 04: fans of fitted curves, and errors stacked from their parts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from helpers import colours
 from helpers.figures import panels
@@ -19,7 +20,8 @@ FAN_KEY = {
     "truth": f"{colours.INK} --",
     "bias": colours.BIAS,
 }
-DOSE, YIELD = "Nitrogen dose (scaled)", "Yield against the norm (t/ha)"
+CUT = f"{colours.INK} ^"
+DOSE, YIELD = "Nitrogen dose (scaled)", "Yield above the usual (t/ha)"
 MSE = "Mean squared error, (t/ha)²"
 
 
@@ -61,7 +63,7 @@ THREE_FANS_ALT = (
 
 def three_fans(doses: np.ndarray, curves: Mapping[int, np.ndarray], true: np.ndarray) -> Figure:
     """The fans of degrees 1, 3 and 10. In the lesson's cell their titles would tell too early."""
-    verdicts = {1: "steady, and wrong", 3: "right on average", 10: "never twice alike"}
+    verdicts = {1: "steady, and wrong", 3: "right on average", 10: "never the same"}
     return fans(doses, {f"Degree {d}: {text}": curves[d] for d, text in verdicts.items()}, true)
 
 
@@ -72,6 +74,15 @@ def trial(ax: Axes, doses: np.ndarray, true: np.ndarray, x: np.ndarray, y: np.nd
     ax.plot(doses, true, "--", color=colours.INK, linewidth=1.6, label="truth")
 
 
+def first_trial(truth: Callable[[np.ndarray], np.ndarray], x: np.ndarray, y: np.ndarray) -> Figure:
+    figure, ax = panels(height=3.3)
+    doses = np.linspace(-1, 1, 200)
+    trial(ax, doses, truth(doses), x, y)
+    ax.set_title("The first trial. A model sees the dots, and never the curve")
+    ax.legend(loc="upper left")
+    return figure
+
+
 def unlucky(errors: np.ndarray, doses: np.ndarray, true: np.ndarray, *worst: np.ndarray) -> Figure:
     """Every trial's error, beside the doses, yields and fitted curve of the worst trial."""
     figure, (spread, ax) = panels(2, height=3.7)
@@ -80,12 +91,12 @@ def unlucky(errors: np.ndarray, doses: np.ndarray, true: np.ndarray, *worst: np.
     spread.axvline(errors.mean(), color=colours.INK, linewidth=1.5, label="mean")
     log_axis(spread, "x", [t for t in 10.0 ** np.arange(-1, 6) if t < errors.max()])
     spread.set(xlabel="Test error, (t/ha)² (log scale)", ylabel="Trials")
-    spread.set_title("A few trials drag the mean up")
+    spread.set_title("A few trials raise the mean")
     spread.legend()
     x, y, fit = worst
     trial(ax, doses, true, x, y)
     ax.plot(doses, fit, color=colours.MODEL, label="fit")
-    ax.set_title("The worst fit bolts where the plots end")
+    ax.set_title("The worst fit goes wild where the plots end")
     ax.legend(loc="upper center", ncols=3, columnspacing=1, handlelength=1.4)
     return figure
 
@@ -100,39 +111,30 @@ def stacks(ax: Axes, terms: pd.DataFrame, top: float, width: float) -> None:
     ax.plot(over, np.full(len(over), 0.96 * top), "^", color=colours.INK, mec="white", ms=9)
 
 
-def u_curve(table: pd.DataFrame, trials: int = 300) -> Figure:
-    """The three parts stacked under the measured test error, and the two that move."""
-    figure, (stacked, moving) = panels(2, height=4.2, width_ratios=[1.25, 1])
+def u_curve(table: pd.DataFrame) -> Figure:
+    """The three parts stacked under the measured test error."""
+    figure, ax = panels(height=3.9)
     error, top = table["test error"], 2.5 * table["test error"].min()
-    stacks(stacked, table, top, width=24)
-    stacked.plot(error.where(error < top), "o-", color=colours.DELIVERED, linewidth=1.5)
-    stacked.set(xlim=(0.4, 10.6), ylim=(0, top), xticks=table.index, xlabel="Degree", ylabel=MSE)
-    stacked.set_title("The parts add up to a lopsided U")
-    key(stacked, PARTS | {"test error": f"{colours.DELIVERED} o"})
-    for part, colour in PARTS.items():
-        moving.plot(table[part], "-" if part == "noise" else "o-", color=colour)
-    moving.plot(table.variance / trials, ":", color=colours.INK, linewidth=1.3)
-    key(moving, {f"variance / {trials}": f"{colours.INK} :"})
-    log_axis(moving, "y", [0.0001, 0.001, 0.01, 0.1, 1, 10])
-    moving.set(xticks=table.index, xlabel="Degree", ylabel="Each part (log scale)")
-    moving.set_title("Bias drops out, variance takes off")
+    stacks(ax, table, top, width=42)
+    ax.plot(error.where(error < top), "o-", color=colours.DELIVERED, linewidth=1.5)
+    ax.set(xlim=(0.4, 10.6), ylim=(0, top), xticks=table.index, xlabel="Degree", ylabel=MSE)
+    ax.set_title("The parts add up to the test error. Bias falls first, and then variance grows")
+    key(ax, PARTS | {"test error": f"{colours.DELIVERED} o", "too tall to show": CUT})
     return figure
 
 
 class TradeOffView:
     """The fan of one degree, beside the error of every degree."""
 
-    TOP = 3.0
-
     def __init__(self) -> None:
         self.figure, (self.fits, self.errors) = panels(2, height=4.7)
         response_axes(self.fits, 1.3)
         self.fits.set_title("Thirty fits, and one trial's plots")
         key(self.fits, FAN_KEY)
-        self.errors.set(xlim=(0.4, 10.6), ylim=(0, self.TOP), xticks=range(1, 11))
-        self.errors.set(yticks=[0, 1, 2, 3], xlabel="Degree", title="What each error is made of")
-        self.errors.set_ylabel("Error, as a multiple of the lowest")
-        key(self.errors, PARTS | {"best": f"{colours.HONEST} *"})
+        self.errors.set(xlim=(0.4, 10.6), ylim=(0, 1), xticks=range(1, 11), xlabel="Degree")
+        self.errors.set(title="What each error is made of", ylabel=MSE)
+        self.errors.set_yticks([0], ["0.000"], alpha=0)  # keeps room for a scale that moves
+        key(self.errors, PARTS | {"best": f"{colours.HONEST} *", "too tall": CUT})
 
     def draw_fits(
         self, doses: np.ndarray, curves: np.ndarray, true: np.ndarray, x: np.ndarray, y: np.ndarray
@@ -142,29 +144,15 @@ class TradeOffView:
 
     def draw_errors(self, terms: pd.DataFrame, degree: int) -> None:
         total = terms.sum(axis=1)
-        stacks(self.errors, terms / total.min(), self.TOP, width=21)
-        self.errors.plot(total.idxmin(), 1.15, "*", color=colours.HONEST, markersize=14)
+        # Every column up to the best is whole: cut short, it would lose its bias, which is on top.
+        top = max(2.5 * total.min(), 1.1 * total.loc[: max(3, int(total.idxmin()))].max())
+        stacks(self.errors, terms / top, 1, width=21)
+        for tick in MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(0, top):
+            if tick <= top:
+                self.errors.text(0.2, tick / top, f"{tick:g}", ha="right", va="center")
+        star = total.min() / top + 0.05
+        self.errors.plot(total.idxmin(), star, "*", color=colours.HONEST, markersize=14)
         self.errors.axvspan(degree - 0.47, degree + 0.47, fill=False, color=colours.INK, zorder=3)
-
-
-def claimed_and_delivered(table: pd.DataFrame) -> Figure:
-    """For each model, its training error above the parts of the error that it delivers."""
-    figure, ax = panels(height=4)
-    rows, left = np.arange(len(table)), np.zeros(len(table))
-    ax.barh(rows - 0.22, table.claimed, 0.24, color=colours.CLAIMED)
-    for part, colour in PARTS.items():
-        ax.barh(rows + 0.14, table[part], 0.42, left=left, color=colour)
-        left = left + table[part].to_numpy()
-    edge = 2 * table.noise.iloc[0]
-    ax.plot(table.delivered, rows + 0.14, "o", color=colours.DELIVERED)
-    over = rows[table.delivered > edge]
-    ax.plot(np.full(len(over), 0.985 * edge), over + 0.14, ">", color=colours.INK)
-    ax.axvline(table.noise.iloc[0], color=colours.BASELINE, linestyle=":", linewidth=1.5)
-    ax.set_yticks(rows, table.index)
-    ax.set(xlim=(0, edge), ylim=(len(table) - 0.5, -0.5), xlabel=MSE)
-    ax.set_title("A claim can dip below the noise floor (dotted). What is delivered stays above it")
-    key(ax, {"claimed": colours.CLAIMED, **PARTS, "delivered": f"{colours.DELIVERED} o"})
-    return figure
 
 
 def day_fans(hours: np.ndarray, actual: np.ndarray, refits: Mapping[str, np.ndarray]) -> Figure:

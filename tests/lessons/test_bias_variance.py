@@ -1,15 +1,33 @@
 import numpy as np
 import pytest
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error
+from sklearn.model_selection import GroupKFold, GroupShuffleSplit, ShuffleSplit
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import PolynomialFeatures
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
-from helpers import Farm
 from helpers.answers.bias_variance import twins
+from helpers.plots import bias_variance as plots
 from tests import course
+
+
+def share(ways, name, of, *settings):
+    found = course.bills("04_bias_variance", ways, *settings)
+    return found[name] / found[of]
+
+
+def extra(ways, *settings):
+    found = course.bills("04_bias_variance", ways, *settings)
+    return found["mistake delivered"] - found["repair delivered"]
+
+
+def monte_carlo_error(table):
+    """Of the sum minus the test error: two batches of noise, and one's product with the fits."""
+    off_truth = table["bias²"] + table["variance"]
+    return np.sqrt((4 * 0.25**4 + 4 * 0.25**2 * off_truth) / (300 * 200))
+
 
 CLAIMS = {
     "three_parts": {
@@ -21,7 +39,7 @@ CLAIMS = {
             t["test error"][10] >= 10 * t["test error"][1]
         ),
         "at every degree the sum is within three Monte Carlo errors": lambda t: all(
-            (t["sum"] - t["test error"]).abs() <= 3 * t["MC error"]
+            (t["sum"] - t["test error"]).abs() <= 3 * monte_carlo_error(t)
         ),
         "the cubic has no bias beyond the wobble of its average": lambda t: (
             t["bias²"][3] <= 4 * t["variance"][3] / 300
@@ -32,21 +50,75 @@ CLAIMS = {
         "wave: a fifth of the noise turns 3 into 5": lambda best: list(best.wave)[:2] == [5, 3],
     },
     "cures": {
-        "degree 10 claims least and delivers most": lambda t: (
-            t.claimed.idxmin() == t.delivered.idxmax() == "degree 10"
+        "degree 10 claims least, under the floor, and delivers most": lambda t: (
+            t.claimed.idxmin() == t.delivered.idxmax() == "degree 10, 40 plots"
+            and t.claimed.min() < 0.25**2
         ),
-        "more plots or a mild penalty come within a fifth of the floor": lambda t: all(
-            t.delivered[["degree 10, 200 plots", "degree 10, penalty 1"]] < 1.2 * 0.25**2
+        "more plots bring it within a fifth of the floor": lambda t: (
+            t.delivered["degree 10, 200 plots"] < 1.2 * 0.25**2
+        ),
+        "and leave the line's bias": lambda t: t["bias²"]["degree 1, 200 plots"] > 0.02,
+    },
+    "penalties": {
+        "a mild penalty comes within a fifth of the floor": lambda t: (
+            t.loc["penalty 1, 40 plots"].sum() < 0.2 * 0.25**2
+        ),
+        "a heavy penalty overshoots": lambda t: (
+            t.loc["penalty 30, 40 plots"].sum() > t.loc["penalty 1, 40 plots"].sum()
         ),
         "more plots halve the bias of a penalised model": lambda t: (
-            t["bias²"]["the same, 200 plots"] < 0.5 * t["bias²"]["degree 10, penalty 30"]
+            t["bias²"]["penalty 30, 200 plots"] < 0.5 * t["bias²"]["penalty 30, 40 plots"]
         ),
-        "and leave the line's": lambda t: t["bias²"]["degree 1, 200 plots"] > 0.02,
-        "a heavy penalty overshoots": lambda t: (
-            t.delivered["degree 10, penalty 30"] > t.delivered["degree 10, penalty 1"]
+    },
+    "mistake_and_repair": {
+        "both claims are about right": lambda ways: all(
+            0.85 < share(ways, f"{way} claimed", f"{way} delivered") < 1.15
+            for way in ("mistake", "repair")
+        ),
+        "the flexible model costs at least a third more": lambda ways: (
+            share(ways, "mistake delivered", "repair delivered") > 4 / 3
+        ),
+        "at equal prices it costs far less extra": lambda ways: (
+            0 < extra(ways, 0.5, 1) < extra(ways) / 4
         ),
     },
 }
+
+
+def refitted(splitter=None, trees=10, seed=None, depth=None, variance=None, error=None):
+    """Numpy, draws with replacement and a pipeline. Each argument can bring in a mistake."""
+
+    def attempt(X, rentals, day, asked):
+        X, y, found = X.to_numpy(), rentals.to_numpy(), []
+        chosen = splitter or GroupShuffleSplit(1, test_size=0.1)
+        for train, test in chosen.split(X, groups=None if type(chosen) is ShuffleSplit else day):
+            said = []
+            for k in range(trees):
+                rows = np.random.default_rng(seed or k).choice(train, 1_000)
+                tree = DecisionTreeRegressor(max_depth=depth or asked)
+                said.append(
+                    make_pipeline(StandardScaler(), tree).fit(X[rows], y[rows]).predict(X[test])
+                )
+            said = np.array(said)
+            spread = variance(said) if variance else said.var(axis=0).mean()
+            found.append([spread, np.mean(((error or np.array)(said) - y[test]) ** 2)])
+        return np.mean(found, axis=0)
+
+    return attempt
+
+
+def in_a_table(X, rentals, day, depth):
+    """Predicts the autumn from disjoint parts of the rest, with pandas' variance, and rounds."""
+    train, test = X[day < 300].sample(frac=1), X[day >= 300]
+    said = test[[]].copy()
+    for k in range(12):
+        tree = DecisionTreeRegressor(max_depth=depth).fit(train[k::12], rentals[train.index[k::12]])
+        said[k] = tree.predict(test)
+    error = np.mean([mean_squared_error(rentals[test.index], said[k]) for k in said])
+    return round(said.var(axis=1).mean()), round(error)
+
+
+RIGHT = [refitted(), refitted(GroupKFold(2)), in_a_table]
 
 
 def pool(curves, k):
@@ -54,6 +126,15 @@ def pool(curves, k):
 
 
 WRONG = {
+    "your_turn": {
+        "keep whole days": refitted(ShuffleSplit(1)),
+        "fewer than ten": refitted(trees=3),
+        "very same hours": refitted(seed=1),
+        "a depth of 2": refitted(depth=5),
+        "`axis=0`": refitted(variance=np.var),
+        "average prediction": refitted(error=lambda said: said.mean(axis=0)),
+        "wrong order": lambda *given: refitted()(*given)[::-1],
+    },
     "pooling": {
         "single curves": lambda curves, k: curves.var(axis=0).mean(),
         "theory": lambda curves, k: curves.var(axis=0).mean() / k,
@@ -78,23 +159,42 @@ def test_the_floor_may_be_found_from_the_covariance_of_twins():
 
 
 @pytest.mark.parametrize("degree", [1, 3, 10])
-@pytest.mark.parametrize("penalty", [0, 1])
-@pytest.mark.parametrize("n", [20, 200])
-def test_stacked_fits_agree_with_scikit_learn(degree, penalty, n):
+def test_refits_agree_with_scikit_learn(degree):
     lesson = course.definitions("04_bias_variance")
-    x, y = lesson["trials"](Farm(degree), "training", n)
-    w = lesson["fit"](x, y, degree, penalty)
-    curves, errors = lesson["predict"](w, lesson["DOSES"]), lesson["mse"](w, x, y)
-    model = make_pipeline(
-        PolynomialFeatures(degree, include_bias=False), Ridge(penalty, solver="svd")
-    )
-    # The wildest fit is where solving the normal equations loses most digits.
+    x, y = lesson["trials"](degree)
+    curves = lesson["refit"](x, y, degree)
+    model = make_pipeline(PolynomialFeatures(degree), LinearRegression(tol=1e-12))
     for trial in (0, 1, np.abs(curves).max(axis=1).argmax()):
-        model.fit(x[trial, :, None], y[trial])
-        theirs = model.predict(lesson["DOSES"][:, None])
+        theirs = model.fit(x[trial, :, None], y[trial]).predict(lesson["DOSES"][:, None])
         assert curves[trial] == pytest.approx(theirs, abs=1e-3 * np.abs(theirs).max())
-        fitted = model.predict(x[trial, :, None])
-        assert errors[trial] == pytest.approx(mean_squared_error(y[trial], fitted), rel=1e-4)
+
+
+@pytest.mark.parametrize("truth", ["cubic", "wave"])
+@pytest.mark.parametrize("noise", [0.05, 0.75])
+def test_no_column_up_to_the_best_is_cut_off(truth, noise):
+    lesson, view = course.definitions("04_bias_variance"), plots.TradeOffView()
+    _, parts = lesson["every_degree"](0, noise, truth=lesson[truth])
+    view.draw_errors(parts, 1)
+    total = parts.sum(axis=1).to_numpy()
+    tops = np.array([segment[1, 1] for segment in view.errors.collections[-1].get_segments()])
+    whole = max(3, total.argmin() + 1)
+    highest = max(view.errors.texts, key=lambda text: text.get_position()[1])
+    unit = float(highest.get_text()) / highest.get_position()[1]
+    assert unit * tops[:whole] == pytest.approx(total[:whole])
+    assert tops[:whole].max() < view.errors.get_ylim()[1]
+
+
+@pytest.mark.slow
+def test_what_the_sliders_are_said_to_show():
+    lesson, held = course.definitions("04_bias_variance"), []
+    for seed in range(20):
+        ways = lesson["mistake_and_repair"](seed, noise=3)
+        mistake, repair = (
+            share(ways, f"{w} delivered", "always spray") for w in ("mistake", "repair")
+        )
+        best = lesson["every_degree"](seed, 0.75, 200)[1].sum(axis=1).idxmin()
+        held.append([mistake > 1.3, repair < 1.15, best == 3])
+    assert np.sum(held, axis=0).min() >= 18
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -117,7 +217,7 @@ def test_more_rows_cut_the_bias_of_neighbours_and_trees(model):
     doses = lesson["DOSES"]
 
     def bias(seed, n):
-        x, y = lesson["trials"](Farm(seed), "training", n)
+        x, y = lesson["trials"](seed, n)
         curves = [model.fit(x[k, :, None], y[k]).predict(doses[:, None]) for k in range(20)]
         return lesson["decompose"](np.array(curves), lesson["cubic"](doses))["bias²"]
 
@@ -128,8 +228,8 @@ def test_more_rows_cut_the_bias_of_neighbours_and_trees(model):
 def test_degree_ten_has_a_wild_mean_and_a_steady_median():
     lesson = course.definitions("04_bias_variance")
     doses = lesson["DOSES"]
-    fits = [lesson["fit"](*lesson["trials"](Farm(seed), "training"), 10) for seed in range(200)]
-    errors = 0.25**2 + np.array([lesson["mse"](w, doses, lesson["cubic"](doses)) for w in fits])
+    fits = (lesson["refit"](*lesson["trials"](seed), 10) for seed in range(200))
+    errors = 0.25**2 + np.array([((f - lesson["cubic"](doses)) ** 2).mean(axis=1) for f in fits])
     means, medians = errors.mean(axis=1), np.median(errors, axis=1)
     assert means.min() < means[0] / 5 and means.max() > 200 * means[0]
     assert errors.mean() > 5 * np.median(means) and medians.max() < 1.3 * medians.min()

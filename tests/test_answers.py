@@ -148,6 +148,7 @@ KINDS = {  # in a sentence about a parameter, the first of these words gives its
     "object": lambda value: isinstance(value, SimpleNamespace),
     "sampler,": lambda value: hasattr(value, "fit_resample"),
     "classifier": lambda value: hasattr(value, "predict"),
+    "regressor": lambda value: hasattr(value, "predict"),
     "splitter": lambda value: hasattr(value, "split"),
 }
 

@@ -1,13 +1,21 @@
 """Lesson 05: model families."""
 
-import numpy as np
+from typing import Any
 
+import numpy as np
+import pandas as pd
+from sklearn.dummy import DummyRegressor
+from sklearn.tree import DecisionTreeRegressor
+
+from helpers import datasets, intervals
 from helpers.exercises import Answer, Exercise, Wrong, expect
 from helpers.questions import Option, Question
+from helpers.turns import Report, Run, marked, watch
+from helpers.watching import UNKNOWN
 
 head_start = Question(
-    "Six families, 1,200 rows, four features. By how much will the best of the top three rungs "
-    "cut the linear model's error on new fields?",
+    "Six families, 1,200 rows, four features. By how much will the best of the top three "
+    "families cut the linear model's error on new fields?",
     [
         Option(
             "By about half.",
@@ -16,7 +24,7 @@ head_start = Question(
             id="a",
         ),
         Option(
-            "By next to nothing.",
+            "By almost nothing.",
             "Nothing so far told you that, and on other data it would be wrong. That is why we "
             "measure. Run the next cell.",
             right=True,
@@ -79,13 +87,13 @@ next_week = Question(
         ),
         Option(
             "Try a much deeper neural network.",
-            "It is the one rung left, which makes it tempting. But two flexible families have "
+            "It is the one family left, which makes it tempting. But two flexible families have "
             "already looked for a pattern that the line missed, and found none.",
             id="b",
         ),
         Option(
             "Search a few thousand settings of boosting for the best combination.",
-            "That may shave off a little, and the best of thousands will look better than it "
+            "That may gain a little, and the best of thousands will look better than it "
             "is. No setting can recover what the columns do not hold.",
             id="c",
         ),
@@ -95,9 +103,9 @@ next_week = Question(
 
 
 def decide(low: float, high: float, worth: float) -> str:
-    if low >= worth:  # even the gloomy end pays
+    if low >= worth:  # even the low end pays
         return "climb"
-    if high < worth:  # even the hopeful end does not
+    if high < worth:  # even the high end does not
         return "stay"
     return "cannot tell"
 
@@ -182,4 +190,118 @@ heat = Exercise(
     "Two bends that a straight line cannot draw are now built into one column.",
     id="model_families.heat",
     passes="`celsius` is a 2-D numpy array. `base` and `cap` are numbers.",
+)
+
+
+def challenge(
+    champion: object, challenger: object, X: pd.DataFrame, y: pd.Series, field: pd.Series
+) -> tuple:
+    from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
+
+    from helpers import intervals
+
+    by_field = LeaveOneGroupOut()
+    old_errors = abs(y - cross_val_predict(champion, X, y, groups=field, cv=by_field))
+    new_errors = abs(y - cross_val_predict(challenger, X, y, groups=field, cv=by_field))
+    gains = old_errors - new_errors
+    return intervals.interval(lambda kept: gains[kept].mean(), field, folds=field.nunique())
+
+
+def _held_out(run: Run, model: Any, role: str, field: pd.Series) -> np.ndarray:
+    """The model's latest prediction for each sample, where no sample of its field was learnt."""
+    calls = [
+        call
+        for call in run.predictions
+        if any(
+            type(part) is type(model)
+            for part in [call.estimator, *call.estimator.get_params().values()]
+        )
+    ]
+    if not calls:
+        raise Wrong(f"Your function made no prediction with the `{role}` that it was given.")
+    if any(UNKNOWN in call.rows for call in calls):
+        raise Wrong("The check cannot tell which samples you predicted. Leave `X` as it is.")
+    predicted = np.full(len(field), np.nan)
+    reports = [Report([call]) for call in calls]
+    for report in reports:
+        if not report.shared(field):
+            predicted[report.rows] = report.values
+    if np.isnan(predicted).all():
+        Report(calls).keep_apart(fewest=1)
+        raise Wrong(
+            f"The `{role}` was scored on fields that it had learnt from. Keep whole fields "
+            "together, with `groups=field` and `cv=LeaveOneGroupOut()`."
+        )
+    if np.isnan(predicted).any() or any(
+        field[r.rows].nunique() > 1 for r in reports if not r.shared(field)
+    ):
+        raise Wrong(
+            f"The `{role}` must predict each of the seven fields in turn, from the other six."
+        )
+    return predicted
+
+
+def _mean_interval(gains: np.ndarray, groups: Any, folds: int) -> intervals.Interval:
+    return intervals.interval(lambda kept: gains[kept].mean(), groups, folds)
+
+
+def _check_turn(answer: Answer) -> str:
+    soil = datasets.soil_fields()
+    X, y, field = (
+        marked(soil.loc[:, "altitude":"GNDVI"].astype(float)),
+        soil.organic_carbon,
+        soil.field,
+    )
+    champion = DummyRegressor(strategy="median")
+    challenger = DecisionTreeRegressor(min_samples_leaf=15, random_state=0)
+    run = watch(answer, X, champion, challenger, X, y, field)
+    if np.shape(run.result) != (3,) or np.asarray(run.result).dtype.kind not in "fi":
+        raise Wrong("Return three numbers: `return gain, low, high`.")
+    gain, low, high = run.result
+    old = y.to_numpy() - _held_out(run, champion, "champion", field)
+    new = y.to_numpy() - _held_out(run, challenger, "challenger", field)
+    gains, by_field = abs(old) - abs(new), pd.Series(abs(old) - abs(new)).groupby(field).mean()
+
+    def returned(*numbers: float) -> bool:
+        return np.allclose([gain, low, high][: len(numbers)], numbers, rtol=0, atol=6e-4)
+
+    # The mean may weigh every sample alike, or every field.
+    means = [(gains, field), (by_field.to_numpy(), by_field.index)]
+    if not any(returned(*_mean_interval(*mean, 7)) for mean in means):
+        if any(returned(-values.mean()) for values, _ in means):
+            raise Wrong(
+                "Your gain has the wrong sign. It is the champion's error minus the challenger's."
+            )
+        if not any(returned(values.mean()) for values, _ in means):
+            raise Wrong(
+                f"Your predictions give a mean gain of {gains.mean():.3f}, and your first number "
+                f"is {gain:.3f}. Take each sample's absolute errors, and subtract them."
+            )
+        if any(returned(*_mean_interval(*mean, 5)) for mean in means):
+            raise Wrong("Nearly: one field at a time makes seven folds, and not five.")
+        raise Wrong(
+            "Your gain is right, but its interval is not. Leave out whole fields, and not single "
+            "samples: `mean_interval(gains, field, folds=7)`."
+        )
+    verdict = "better" if low > 0 else "worse" if high < 0 else "cannot tell"
+    return (
+        f"The check set a tree against the baseline. Its gain is {gain:.2f}, from {low:.2f} to "
+        f"{high:.2f}. The verdict: {verdict}."
+    )
+
+
+your_turn = Exercise(
+    _check_turn,
+    challenge,
+    [
+        "`held_out_errors(champion, X, y, field)` leaves out one field at a time, and gives each "
+        "sample's error. Do the same for the challenger.",
+        "The gains are the champion's errors minus the challenger's.",
+        "Return `mean_interval` of the gains. The groups are `field`, and there are seven folds.",
+    ],
+    "This project needs more fields before it needs a better model. Try other families from "
+    "`ladder(SEED)` on `X, carbon, field`: how does the farm's winner do here?",
+    id="model_families.your_turn",
+    passes="`champion` and `challenger` are each a scikit-learn regressor. `X` is a DataFrame. `y` "
+    "and `field` are each a Series.",
 )

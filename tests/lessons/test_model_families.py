@@ -1,63 +1,106 @@
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.colors import same_color
-from sklearn.linear_model import LinearRegression, Ridge
-from sklearn.model_selection import cross_val_predict
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GroupKFold, KFold, LeaveOneGroupOut, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
-from helpers.intervals import LOG, PLAIN, interval
 from helpers.plots import model_families as plots
 from tests import course
 
 
-def beats(winner, loser):
-    return lambda result: (result[0].loc[winner] < result[0].loc[loser]).all()
+def beats(winner, loser, truth="straight"):
+    return lambda table: table[truth].loc[winner] < table[truth].loc[loser]
 
 
-BY_FIELDS, BY_ROWS = ["MAE, by fields", "gain, by fields"], ["MAE, by rows", "gain, by rows"]
+def share(ways, name, of):
+    found = course.bills("05_model_families", ways)
+    return found[name] / found[of]
+
 
 CLAIMS = {
     "coverage": {
-        "from 12 fields up, the jackknife holds the MAE and the gain in 90% or more": (
-            lambda shares: shares.loc[BY_FIELDS, "12 fields":].min(axis=None) >= 0.9
+        "with 12 fields the jackknife holds the MAE in 90% or more": lambda shares: (
+            shares["by fields"] >= 0.9
         ),
-        "with 6 fields it holds the gain in 90%, and the MAE in 80% to 95%": lambda shares: (
-            shares["6 fields"]["gain, by fields"] >= 0.9
-            and 0.8 <= shares["6 fields"]["MAE, by fields"] < 0.95
-        ),
-        "with 120 fields it errs on the wide side": lambda shares: (
-            shares.loc[BY_FIELDS, "120 fields"].min() > 0.95
-        ),
-        "counting rows holds the truth in under two surveys of three": lambda shares: (
-            shares.loc[BY_ROWS].max(axis=None) < 2 / 3
-        ),
+        "counting rows holds it in under half": lambda shares: shares["by rows"] < 0.5,
     },
     "feature_or_family": {
         "linear with the heat sum beats boosting without temperatures": beats(
-            "linear, heat sum", "boosting, soil only"
+            ("linear", "heat"), ("boosting", "soil")
         ),
         "given the mean temperature, boosting beats the soil-only line": beats(
-            "boosting, mean temperature", "linear, soil only"
+            ("boosting", "mean"), ("linear", "soil")
         ),
         "the line with the heat sum stays ahead of that boosting": beats(
-            "linear, heat sum", "boosting, mean temperature"
+            ("linear", "heat"), ("boosting", "mean")
         ),
-        "on soil alone, the line delivers a lower error than boosting": lambda result: (
-            result[0].delivered["linear, soil only"] < result[0].delivered["boosting, soil only"]
+        "on soil alone, the line delivers a lower error than boosting": beats(
+            ("linear", "soil"), ("boosting", "soil")
         ),
-        "only models with temperatures pass the soil-only floor": lambda result: all(
-            (error > result[1]["floor, soil only"]) == name.endswith("soil only")
-            for name, error in result[0].delivered.items()
+        "with a bend, boosting on the mean temperature beats the line on the heat sum": beats(
+            ("boosting", "mean"), ("linear", "heat"), "bent"
         ),
     },
-    "bent_truth": {
-        "with a bend, boosting on the mean temperature beats the line on the heat sum": (
-            lambda errors: errors["boosting"] < errors["linear"]
+    "mistake_and_repair": {
+        "both claims are about right": lambda ways: all(
+            0.85 < share(ways, f"{way} claimed", f"{way} delivered") < 1.15
+            for way in ("mistake", "repair")
+        ),
+        "boosting beats always spraying": lambda ways: (
+            share(ways, "mistake delivered", "always spray") < 1
+        ),
+        "the fourth sensor is about a quarter cheaper": lambda ways: (
+            0.7 < share(ways, "repair delivered", "mistake delivered") < 0.8
         ),
     },
 }
 
+
+def defined(name):
+    return course.definitions("05_model_families")[name]
+
+
+def with_the_lesson(champion, challenger, X, y, field):
+    old, new = (defined("held_out_errors")(model, X, y, field) for model in (champion, challenger))
+    return defined("mean_interval")(old - new, field, 7)
+
+
+def in_a_loop(splitter=None, folds=7, by_rows=False, loss=abs, fit_all=False):
+    def attempt(champion, challenger, X, y, field):
+        X, y, gains = X.to_numpy(), y.to_numpy(), np.zeros(len(y))
+        chosen = splitter or LeaveOneGroupOut()
+        for train, test in chosen.split(X, groups=None if type(chosen) is KFold else field):
+            rows = slice(None) if fit_all else train
+            for sign, model in ((1, champion), (-1, challenger)):
+                gains[test] += sign * loss(y[test] - model.fit(X[rows], y[rows]).predict(X[test]))
+        groups = np.arange(len(y)) if by_rows else field.to_numpy()
+        return np.round([gains.mean(), *defined("jackknife")(gains, groups, folds)], 3)
+
+    return attempt
+
+
+def field_by_field(champion, challenger, X, y, field):
+    options = {"groups": field, "cv": LeaveOneGroupOut(), "scoring": "neg_mean_absolute_error"}
+    old = cross_val_score(champion, X, y, **options)
+    new = cross_val_score(make_pipeline(StandardScaler(), challenger), X, y, **options)
+    return defined("mean_interval")(new - old, range(7), 7)
+
+
+RIGHT = [with_the_lesson, in_a_loop(), field_by_field]
+
 WRONG = {
+    "your_turn": {
+        "had reached `fit`": in_a_loop(fit_all=True),
+        "Keep whole fields": in_a_loop(KFold(7, shuffle=True)),
+        "in turn": in_a_loop(GroupKFold(3)),
+        "seven folds": in_a_loop(folds=5),
+        "not single samples": in_a_loop(by_rows=True),
+        "absolute errors": in_a_loop(loss=np.square),
+        "wrong sign": lambda old, new, *data: with_the_lesson(new, old, *data),
+        "the `challenger`": lambda old, _, *data: with_the_lesson(old, old, *data),
+    },
     "decision": {
         "all of this interval": lambda low, high, worth: (
             "climb" if low > worth else "stay" if high < worth else "cannot tell"
@@ -85,38 +128,27 @@ def lesson():
     return course.definitions("05_model_families")
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_held_out_errors_agree_with_scikit_learn(lesson, seed):
-    survey, _ = lesson["region"](seed, n_fields=7 + seed)
-    X, y, splits = survey[lesson["SOIL"]], survey["yield"], lesson["by_field"](survey)
-    assert not any(set(survey.field[train]) & set(survey.field[test]) for train, test in splits)
-    theirs = np.abs(y - cross_val_predict(Ridge(), X, y, cv=splits))
-    assert np.allclose(lesson["held_out_errors"](Ridge(), X, y, splits), theirs)
+def test_each_error_comes_from_a_model_of_the_other_folds(lesson):
+    survey, _ = lesson["region"](0, n_fields=12)
+    X, y, fold = survey[lesson["SOIL"]], survey["yield"], survey.field % 5
+    errors = lesson["held_out_errors"](Ridge(), X, y, fold)
+    for test in (fold == k for k in range(5)):
+        predicted = Ridge().fit(X[~test], y[~test]).predict(X[test])
+        assert np.allclose(errors[test], abs(y[test] - predicted))
 
 
-@pytest.mark.parametrize("log", [False, True])
 @pytest.mark.parametrize("seed", range(6))
-def test_the_jackknife_is_the_interval_that_later_lessons_call(lesson, seed, log):
+def test_the_jackknife_is_the_interval_that_later_lessons_call(lesson, seed):
     rng, n, folds = np.random.default_rng(seed), 3 + 7 * seed, 2 + seed
     groups = rng.permutation(np.arange(n).repeat(rng.integers(1, 9, n)))
     values = rng.exponential(size=n)[groups] + rng.random(len(groups))
-    theirs = interval(lambda kept: values[kept].mean(), groups, folds, LOG if log else PLAIN)
-    assert lesson["jackknife"](values, groups, folds, log) == pytest.approx(tuple(theirs))
+    _, *theirs = lesson["mean_interval"](values, groups, folds)
+    assert lesson["jackknife"](values, groups, folds) == pytest.approx(theirs)
 
 
 def test_the_jackknife_gives_the_margin_worked_out_in_the_text(lesson):
-    mean, low, high = lesson["jackknife"]([0.1, 0.2, 0.1, 0.0, 0.1], range(5), folds=5)
-    assert [mean - low, high - mean] == pytest.approx(2 * [2.78 * 0.00225**0.5], abs=0.001)
-
-
-def test_the_quick_line_agrees_with_scikit_learn(lesson):
-    survey, fresh = lesson["region"](0, n_fields=12)
-    soil, y = lesson["SOIL"], fresh["yield"]
-    tables = (rows.assign(one=1)[["one", *soil, "yield"]].to_numpy() for rows in (survey, fresh))
-    line, gain = lesson["line_and_gain"](*tables)
-    fitted = LinearRegression().fit(survey[soil], survey["yield"])
-    assert np.allclose(line, abs(y - fitted.predict(fresh[soil])))
-    assert np.allclose(line + gain, abs(y - survey["yield"].median()))
+    low, high = lesson["jackknife"](np.array([0.1, 0.2, 0.1, 0.0, 0.1]), np.arange(5), folds=5)
+    assert [0.1 - low, high - 0.1] == pytest.approx(2 * [2.78 * 0.00225**0.5], abs=0.001)
 
 
 @pytest.mark.slow
@@ -125,27 +157,36 @@ def test_the_gain_between_two_close_rungs_is_covered_too(lesson, n_fields):
     held, soil = [], lesson["SOIL"]
     for seed in range(100):
         survey, fresh = lesson["region"](seed, n_fields)
-        models = {rung: lesson["ladder"](seed)[rung] for rung in ("linear", "tree")}
-        errors = lesson["contest"](
-            models, survey[soil], survey["yield"], lesson["by_field"](survey)
+        X, y = survey[soil].to_numpy(), survey["yield"].to_numpy()
+        models = [lesson["ladder"](seed)[rung] for rung in ("linear", "tree")]
+        line, tree = (lesson["held_out_errors"](m, X, y, survey.field % 5) for m in models)
+        _, low, high = lesson["mean_interval"](line - tree, survey.field, folds=5)
+        line, tree = (
+            abs(fresh["yield"] - m.fit(X, y).predict(fresh[soil].to_numpy())) for m in models
         )
-        _, low, high = lesson["jackknife"](errors.linear - errors.tree, survey.field, folds=5)
-        line, tree = (lesson["delivered"](model, survey, fresh, soil) for model in models.values())
-        held.append(low <= line - tree <= high)
+        held.append(low <= (line - tree).mean() <= high)
     assert np.mean(held) >= 0.9
 
 
-def test_each_coverage_stands_in_its_own_bar():
-    rows = ["MAE, by rows", "MAE, by fields", "gain, by rows", "gain, by fields"]
-    shares = pd.DataFrame(np.arange(1, 9).reshape(4, 2) / 10, rows, ["few", "many"])
-    for ax, score in zip(plots.coverage(shares).axes, ("MAE", "gain"), strict=True):
-        assert score in ax.get_title("left")
-        legend = ax.get_legend()
-        for text, handle in list(zip(legend.texts, legend.legend_handles, strict=True))[:2]:
-            bars = [bar for bar in ax.patches if same_color(bar.get_fc(), handle.get_color())]
-            assert [bar.get_height() for bar in bars] == list(
-                shares.loc[f"{score}, {text.get_text()}"]
-            )
+@pytest.mark.slow
+def test_what_the_sliders_are_said_to_show(lesson):
+    held = []
+    for seed in range(20):
+        survey, fresh = (lesson["with_weather"](rows, seed) for rows in lesson["region"](seed, 300))
+        soil_only, with_heat = (lesson["floor"](fresh, heat) for heat in (False, True))
+        _, delivered = lesson["contest"](seed, survey, fresh, lesson["SOIL"])
+        clean, noisy = (lesson["mistake_and_repair"](seed, noise) for noise in (0.5, 3))
+        held.append(
+            [
+                delivered.min() > soil_only > 1.5 * with_heat,
+                share(clean, "repair delivered", "mistake delivered") < 0.6,
+                all(
+                    share(noisy, f"{way} delivered", "always spray") > 0.95
+                    for way in ("mistake", "repair")
+                ),
+            ]
+        )
+    assert np.sum(held, axis=0).min() >= 18
 
 
 def test_climb_keeps_the_simpler_model_on_a_tie(lesson):

@@ -61,6 +61,10 @@ CLAIMS = {
         "and delivers about its claim": lambda ways: (
             0.85 < share(ways, "repair claimed", "repair delivered") < 1.15
         ),
+        "at 0.5 the repair is expensive, and claims so": lambda ways: all(
+            bills(ways, 0.5)[f"repair {stage}"] > 1.5 * bills(ways)["always spray"]
+            for stage in ("claimed", "delivered")
+        ),
         "the cutoff does not move the mistake": lambda ways: (
             bills(ways, 0.5)["mistake delivered"] == bills(ways, 0.05)["mistake delivered"]
         ),

@@ -1,7 +1,59 @@
-"""This package's subcommands of `honest-teach`."""
+"""This package's subcommands of `honest-teach`. Their work is imported only when one is run."""
 
 import argparse
+import sys
+from functools import partial
+from pathlib import Path
+from pkgutil import resolve_name
+
+from honest_eval.classroom.refusal import Refusal
 
 
 def declare(subcommands: argparse._SubParsersAction) -> None:
     """Add a parser for each, with `run` set to the function that takes its options."""
+
+    def command(name: str, work: str, help: str, description: str) -> argparse.ArgumentParser:
+        parser = subcommands.add_parser(name, help=help, description=description)
+        parser.set_defaults(run=partial(_run, f"honest_eval.classroom.{work}"))
+        return parser
+
+    homework = command(
+        "homework",
+        "handing_out:hand_out",
+        "write each student's own homework",
+        "Write FOLDER/hand-out/<id>/ for each student. Run it again for a late enrolment: it "
+        "changes nobody's data and overwrites no homework.",
+    )
+    homework.add_argument(
+        "number",
+        metavar="N",
+        type=int,
+        choices=[1, 2, 3],
+        help="1: yield on new fields, 2: a rare disease, 3: a model in use",
+    )
+    homework.add_argument(
+        "roster", metavar="ROSTER", type=Path, help="a table with an id column, and perhaps a name"
+    )
+    homework.add_argument("path", metavar="FOLDER", type=Path, help="one for each homework")
+
+    mark = command(
+        "mark",
+        "gradebook:write_marks",
+        "mark the homework that was handed in",
+        "Read FOLDER/hand-in/, with its folders and zip files, and write FOLDER/gradebook.csv "
+        "and FOLDER/feedback/<id>.html. No student's code is run.",
+    )
+    mark.add_argument("path", metavar="FOLDER", type=Path, help="as given to `homework`")
+
+
+def _run(work: str, options: argparse.Namespace) -> None:
+    arguments = {name: value for name, value in vars(options).items() if name != "run"}
+    try:
+        print(*resolve_name(work)(**arguments), sep="\n")
+    except Refusal as refusal:
+        sys.exit(str(refusal))
+    except OSError as error:
+        sys.exit(
+            f"Cannot use {error.filename2 or error.filename or options.path}: "
+            f"{error.strerror or error}. Mend that, or close the file, and run this again."
+        )

@@ -1,0 +1,71 @@
+"""`honest-teach mark`: the gradebook, and a page of feedback for each student."""
+
+import csv
+import io
+import itertools
+import re
+from collections import Counter
+from pathlib import Path
+
+from honest_eval.classroom import form
+from honest_eval.classroom.folder import PRIVATE, ClassFolder, write_whole
+from honest_eval.classroom.homework import HOMEWORKS
+from honest_eval.classroom.marking import MARKED, Row, mark
+from honest_eval.classroom.templating import filled, lessons
+
+FORMAT, GRADEBOOK, FEEDBACK = 1, "gradebook.csv", "feedback"
+# Also after a semicolon or a tab, where a spreadsheet in another language starts a new cell.
+FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
+
+
+def write_marks(path: Path) -> list[str]:
+    """Returns what to tell the instructor."""
+    folder = ClassFolder.open(path)
+    rows, strays = mark(folder)
+    kept = _replace(path / GRADEBOOK, _table(folder, rows), keep_in=path / PRIVATE / "gradebooks")
+    about = {
+        "number": folder.homework,
+        "homework": HOMEWORKS[folder.homework],
+        "lessons": lessons(),
+    }
+    for row in rows:
+        file = form.file_name(folder.homework, row.student.id)
+        page = filled("feedback.html", row=row, file=file, **about)
+        write_whole(path / FEEDBACK / f"{row.student.id}.html", page.encode())
+
+    counts = Counter(row.status for row in rows)
+    lines = [
+        f"Wrote {path / GRADEBOOK} and {path / FEEDBACK}. Students: {len(rows):,} "
+        f"({', '.join(f'{count:,} {status}' for status, count in counts.most_common())})."
+    ]
+    lines += [f"The gradebook that was there is kept as {kept}."] if kept else []
+    lines += [
+        f"{row.student.id}: {row.status}. {' '.join(row.why.split())} {str(row.files[:5])[1:-1]}"
+        for row in rows
+        if row.status != MARKED and row.files
+    ]
+    lines += [f"Nobody's hand-in, so not marked: {stray!r}" for stray in strays[:20]]
+    return lines + ([f"And {len(strays) - 20:,} more such files."] if len(strays) > 20 else [])
+
+
+def _table(folder: ClassFolder, rows: list[Row]) -> bytes:
+    parts, text = HOMEWORKS[folder.homework].parts, io.StringIO()
+    table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    table.writerow(["id", "name", *parts, "total", "status", "why", "files", "format"])
+    for row in rows:
+        marks = [None if row.total is None else row.marks.get(part, 0.0) for part in parts]
+        words = (row.student.name, " ".join(row.why.split()), " | ".join(row.files[:5]))
+        name, why, files = (FORMULA.sub(r"\1'", each) for each in words)
+        table.writerow([row.student.id, name, *marks, row.total, row.status, why, files, FORMAT])
+    return text.getvalue().encode("utf-8-sig")  # the mark tells Excel how to read accents
+
+
+def _replace(path: Path, content: bytes, keep_in: Path) -> Path | None:
+    """The instructor may have typed in the old file, so a copy is kept if it differs."""
+    kept = None
+    if path.exists() and path.read_bytes() != content:
+        names = (keep_in / f"{path.stem}.{k}{path.suffix}" for k in itertools.count(1))
+        kept = next(name for name in names if not name.exists())
+        write_whole(kept, path.read_bytes())
+    write_whole(path, content)
+    return kept

@@ -1,0 +1,158 @@
+"""From the files that were handed in to a row for each student. A hand-in is only ever data."""
+
+import hashlib
+import json
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from honest_eval.classroom import form
+from honest_eval.classroom.folder import CODE_LENGTH, HAND_IN, ClassFolder
+from honest_eval.classroom.gathering import MOST_BYTES, File, files_in
+from honest_eval.classroom.homework import HOMEWORKS
+from honest_eval.classroom.homework.paper import Verdict
+from honest_eval.classroom.refusal import Refusal
+from honest_eval.classroom.roster import Student
+from honest_eval.classroom.senders import Senders
+
+MARKED, NOT_THEIRS = "marked", "someone else's"
+# A student with no usable file gets the first of these that one of their files has.
+FAULTS = [NOT_THEIRS, "newer format", "wrong homework", "oversized", "damaged", "wrong file"]
+FOR_THE_INSTRUCTOR = {"doubled", "newer format"}  # these get no total, rather than a zero
+CODE = re.compile(rb'"([0-9a-f]{%d})\\?"' % CODE_LENGTH)
+
+
+@dataclass
+class Row:
+    student: Student
+    status: str
+    why: str = ""  # for the student too, so it names nobody else
+    files: list[str] = field(default_factory=list)
+    verdict: Verdict | None = None
+    marks: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def total(self) -> float | None:
+        return None if self.status in FOR_THE_INSTRUCTOR else round(sum(self.marks.values()), 1)
+
+
+class Unusable(Exception):
+    """With a status and its reason."""
+
+
+def mark(folder: ClassFolder) -> tuple[list[Row], list[str]]:
+    """The rows in the order of the roster, and the paths of the files that are nobody's."""
+    if not (folder.path / HAND_IN).is_dir():
+        raise Refusal(f"Put the students' files in {folder.path / HAND_IN}, and run this again.")
+    pile = Pile(folder)
+    for file in files_in(folder.path / HAND_IN):
+        pile.add(file)
+    return [pile.row(student) for student in folder.students], pile.strays
+
+
+class Pile:
+    """The code inside a file says whose work it is. Its path can only say who sent it.
+
+    So a misleading path, or a copy that another student sent, takes no marks from the owner.
+    """
+
+    def __init__(self, folder: ClassFolder) -> None:
+        self.folder, self.senders = folder, Senders(folder.students)
+        self.by_code = {folder.code(student): student for student in folder.students}
+        self.by_id = {student.id: student for student in folder.students}
+        self.versions: dict[Student, dict[bytes, Row]] = defaultdict(dict)
+        self.faulty: dict[Student, list[Row]] = defaultdict(list)
+        self.strays: list[str] = []
+
+    def add(self, file: File) -> None:
+        codes = (code.decode() for code in CODE.findall(file.content))
+        owner = next((self.by_code[code] for code in codes if code in self.by_code), None)
+        signed = None
+        try:
+            hand_in = self._parsed(file)
+            signed, owner = self.by_id.get(hand_in["id"]), self.by_code.get(hand_in["code"])
+            if not owner:
+                why = "The file comes from another class's notebook, or its last cell was changed."
+                raise Unusable("wrong homework", why)
+            if signed and signed != owner:  # a copy, with the id changed
+                return self._not_theirs(signed, file)
+            self._add_version(owner, hand_in["answers"], file.path)
+        except Unusable as fault:
+            student = self._sender(file.path, owner) or owner or signed
+            if student:
+                self.faulty[student].append(Row(student, fault.args[0], fault.args[1], [file.path]))
+            else:
+                self.strays.append(file.path)
+        else:
+            if (sender := self._sender(file.path, owner)) != owner:
+                self._not_theirs(sender, file)
+
+    def _parsed(self, file: File) -> dict[str, Any]:
+        if file.fault == "oversized":
+            raise Unusable("oversized", f"The file is over the limit of {MOST_BYTES / 1e6:g} MB.")
+        try:
+            content = json.loads(file.content)
+        except (ValueError, RecursionError):
+            content = None
+            if (
+                file.fault
+                or file.path.lower().endswith(".json")
+                or form.KIND.encode() in file.content
+            ):
+                raise Unusable("damaged", "The file is cut short or cannot be read.") from None
+        match content:
+            case {"kind": form.KIND, "format": int(found)} if found > form.FORMAT:
+                raise Unusable("newer format", "A newer release wrote it. The marker must upgrade.")
+            case {"kind": form.KIND, "homework": int(number)} if number != self.folder.homework:
+                raise Unusable("wrong homework", "The file is for another homework.")
+            case {"kind": form.KIND, "format": 1, "id": str(), "code": str(), "answers": dict()}:
+                return content
+            case {"kind": form.KIND}:
+                raise Unusable("damaged", "A part of the file is missing.")
+        raise Unusable("wrong file", "This is not the file that the notebook's last cell writes.")
+
+    def _add_version(self, owner: Student, given: dict[str, Any], path: str) -> None:
+        try:
+            answers = form.checked(self.folder.homework, given)
+        except Refusal as faults:
+            raise Unusable("damaged", str(faults).replace("`", "")) from None
+        digest = hashlib.sha256(json.dumps(answers).encode()).digest()
+        if digest not in self.versions[owner]:
+            homework = HOMEWORKS[self.folder.homework]
+            verdict = homework.judge(answers, self.folder.key(owner))
+            marks = {p: round(most * verdict.shares[p], 1) for p, most in homework.parts.items()}
+            why = "; ".join(mistake.name for mistake in verdict.mistakes)
+            self.versions[owner][digest] = Row(owner, MARKED, why, [], verdict, marks)
+        self.versions[owner][digest].files.append(path)
+
+    def _not_theirs(self, student: Student | None, file: File) -> None:
+        if student:
+            why = "The file was made by another student's notebook."
+            self.faulty[student].append(Row(student, NOT_THEIRS, why, [file.path]))
+
+    def _sender(self, path: str, owner: Student | None) -> Student | None:
+        """The name that the owner's notebook gave the file travels with any copy of it."""
+        found = re.search(r"homework-\d-([^/]+?)( ?\(\d+\))?\.json$", path)
+        named = self.by_id.get(found[1]) if found else None
+        for student in filter(None, [named, owner]):
+            path = re.sub(rf"homework-\d-{re.escape(student.id)}", "", path)
+        return self.senders.of(path) or (named if named != owner else None)
+
+    def row(self, student: Student) -> Row:
+        versions = list(self.versions[student].values())
+        for senders in (
+            {student},
+            {student, None},
+        ):  # what they surely sent, then what they may have
+            sent = [v for v in versions if senders & {self._sender(f, student) for f in v.files}]
+            if sent:
+                versions = sent
+                break
+        if len(versions) == 1:
+            return versions[0]
+        if versions:
+            why = f"{len(versions)} different files were handed in. One must be chosen."
+            return Row(student, "doubled", why, [path for v in versions for path in v.files])
+        missing = Row(student, "missing", "No file of yours was found.")
+        return min(self.faulty[student], key=lambda row: FAULTS.index(row.status), default=missing)

@@ -1,0 +1,135 @@
+"""`python -m tests.classroom.fairness`: are the marks fair? About six minutes on one core.
+
+A simulated class does each homework in each way, and hands in files to the real marker.
+"""
+
+import argparse
+import hashlib
+import shutil
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+
+from honest_eval.classroom import form
+from honest_eval.classroom.folder import HAND_IN, HAND_OUT, ClassFolder
+from honest_eval.classroom.gradebook import write_marks
+from honest_eval.classroom.handing_out import hand_out
+from honest_eval.classroom.homework import HOMEWORKS
+from honest_eval.classroom.roster import Student
+from tests.classroom import students
+
+GOOD_MARK, OF_THE_RIGHT, OF_THE_WRONG = 90, 0.95, 0.90
+
+
+class SimulatedClass:
+    def __init__(self, place, number, size, seed=0):
+        """The secret is fixed by `seed`, so that a run can be repeated."""
+        self.number, self.path = number, place / f"homework {number}"
+        self.students = [Student(f"{k:05}", f"Student {k}") for k in range(1, size + 1)]
+        secret = hashlib.sha256(f"class {seed}".encode()).digest()
+        self.folder = ClassFolder(self.path, number, secret, [])
+        self.folder.enrol(self.students)
+        self.roster = place / "roster.csv"
+        pd.DataFrame(self.students).to_csv(self.roster, index=False)
+        hand_out(number, self.roster, self.path)
+        self.papers = [self._paper(student) for student in self.students]
+
+    def _paper(self, student):
+        paper = HOMEWORKS[self.number].draw(self.folder.farm(student))
+        tables = {n: pd.read_csv(self.path / HAND_OUT / student.id / n) for n in paper.tables}
+        return paper._replace(tables=tables, key=None)
+
+    def file(self, student, answers):
+        return form.text(self.number, student.id, self.folder.code(student), answers).encode()
+
+    def work(self, way):
+        return [
+            self.file(s, way(paper)) for s, paper in zip(self.students, self.papers, strict=True)
+        ]
+
+    def marked(self, files):
+        """The gradebook for these files, given by path or else one for each student in turn."""
+        if isinstance(files, list):
+            files = {
+                f"{s.id}/work.json": file for s, file in zip(self.students, files, strict=True)
+            }
+        shutil.rmtree(self.path / HAND_IN)
+        (self.path / HAND_IN).mkdir()
+        for name, content in files.items():
+            (self.path / HAND_IN / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.path / HAND_IN / name).write_bytes(content)
+        start = time.perf_counter()
+        self.said = "\n".join(write_marks(self.path))
+        self.seconds = time.perf_counter() - start
+        texts = dict.fromkeys(["id", "name", "why", "files"], str)
+        return pd.read_csv(self.path / "gradebook.csv", converters=texts)
+
+
+def right_ways(group):
+    for name, way in students.RIGHT[group.number].items():
+        total = group.marked(group.work(way)).total
+        good = (total >= GOOD_MARK).mean()
+        yield good >= OF_THE_RIGHT, [name, f"{good:.1%}", f"{total.mean():.1f}", f"{total.min():g}"]
+
+
+def wrong_ways(group):
+    for name, (way, mistake) in students.WRONG[group.number].items():
+        book = group.marked(group.work(way))
+        caught = ((book.total < 100) & book.why.str.contains(mistake, regex=False)).mean()
+        spread = "{:.0f} ({:.0f} to {:.0f})".format(*np.quantile(book.total, [0.5, 0, 1]))
+        yield caught >= OF_THE_WRONG, [name, f"{caught:.1%}", spread]
+
+
+def no_work(group):
+    way = next(iter(students.RIGHT[group.number].values()))
+    answers = [way(paper) for paper in group.papers]
+    own, copied = (
+        [group.file(student, answers[k - step]) for k, student in enumerate(group.students)]
+        for step in (0, 1)
+    )
+    piles = {name: group.work(way) for name, way in students.LAZY[group.number].items()}
+    piles["An empty file"] = [b""] * len(own)
+    piles["A neighbour's answers, in the student's own notebook"] = copied
+    for name, files in piles.items():
+        most = group.marked(files).total.max()
+        yield most == 0, [name, f"{most:g}"]
+
+    alone = group.marked(own).total
+    shared = group.marked([own[k - k % 2] for k in range(len(own))]).total
+    unhurt, most = shared[::2].equals(alone[::2]), shared[1::2].max()
+    name = f"A neighbour's file ({'no' if unhurt else 'AN'} owner's mark moves)"
+    yield unhurt and most == 0, [name, f"{most:g}"]
+
+
+TABLES = {
+    right_ways: ["A right way", f"Earn {GOOD_MARK} or more", "Mean", "Lowest"],
+    wrong_ways: ["A mistake", "Lose marks, and are told why", "Median (range)"],
+    no_work: ["No work", "Highest mark"],
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.classroom.fairness", description=__doc__)
+    parser.add_argument("--students", type=int, default=120)
+    parser.add_argument("--seed", type=int, default=0, help="of the class's secret")
+    options = parser.parse_args()
+    lines, fair, slowest = {trial: [] for trial in TABLES}, True, 0
+    for number in HOMEWORKS:
+        with TemporaryDirectory() as place:
+            group = SimulatedClass(Path(place), number, options.students, options.seed)
+            for trial in TABLES:
+                for holds, cells in trial(group):
+                    fair, slowest = fair and holds, max(slowest, group.seconds)
+                    lines[trial].append([str(number), *cells] + ["FAILS"] * (not holds))
+    for trial, head in TABLES.items():
+        table = [["Homework", *head], ["---"] * (len(head) + 1), *lines[trial]]
+        print(*(f"| {' | '.join(cells)} |" for cells in table), "", sep="\n")
+    print(f"Marking {options.students} students took {slowest:.1f} s at most.")
+    raise SystemExit(not fair)
+
+
+if __name__ == "__main__":
+    main()

@@ -45,6 +45,23 @@ def declare(subcommands: argparse._SubParsersAction) -> None:
     )
     mark.add_argument("path", metavar="FOLDER", type=Path, help="as given to `homework`")
 
+    summary = command(
+        "summary",
+        "summary:write_summary",
+        "show what the class did not understand",
+        "Read the course-progress.json files in FOLDER, with its folders and zip files, and write "
+        "FOLDER/summary.html. The page names nobody.",
+    )
+    summary.add_argument("path", metavar="FOLDER", type=Path)
+
+    hub = command(
+        "hub",
+        "hub.setting_up:set_up",
+        "write the configuration of a JupyterHub for the course",
+        "Write FOLDER/jupyterhub_config.py, unless it is there, and say how to start the hub.",
+    )
+    hub.add_argument("path", metavar="FOLDER", type=Path, help="the hub keeps its state there too")
+
 
 def _run(work: str, options: argparse.Namespace) -> None:
     arguments = {name: value for name, value in vars(options).items() if name != "run"}

@@ -1,10 +1,19 @@
 """Filling in the notebooks and pages of `templates`. In a page, every value is escaped."""
 
+import re
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+from markupsafe import Markup, escape
 
 from helpers import colours, release
+
+
+def _prose(text: str) -> Markup:
+    """The course's own sentences, in which `backticks` mark code and *stars* stress."""
+    marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text)))
+    return Markup(re.sub(r"(?<!\w)\*+(\w[^*<]*)\*+", r"<em>\1</em>", marked))
+
 
 _templates = Environment(
     loader=PackageLoader("honest_eval.classroom"),
@@ -13,7 +22,7 @@ _templates = Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
-_templates.filters |= {"percent": "{:.0%}".format, "thousands": "{:,}".format}
+_templates.filters |= {"percent": "{:.0%}".format, "thousands": "{:,}".format, "prose": _prose}
 
 
 def filled(template: str, **values: Any) -> str:

@@ -17,3 +17,11 @@ def teach(capsys):
         return stop.value.code
 
     return teach
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--make-accounts",
+        action="store_true",
+        help="test a real hub, as root, with throwaway accounts that are removed afterwards",
+    )

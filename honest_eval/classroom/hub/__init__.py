@@ -1,0 +1,1 @@
+"""A JupyterHub for one room, on one Linux machine."""

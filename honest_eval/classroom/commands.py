@@ -66,7 +66,7 @@ def declare(subcommands: argparse._SubParsersAction) -> None:
 def _run(work: str, options: argparse.Namespace) -> None:
     arguments = {name: value for name, value in vars(options).items() if name != "run"}
     try:
-        print(*resolve_name(work)(**arguments), sep="\n")
+        said = "\n".join(resolve_name(work)(**arguments))
     except Refusal as refusal:
         sys.exit(str(refusal))
     except OSError as error:
@@ -74,3 +74,5 @@ def _run(work: str, options: argparse.Namespace) -> None:
             f"Cannot use {error.filename2 or error.filename or options.path}: "
             f"{error.strerror or error}. Mend that, or close the file, and run this again."
         )
+    encoding = sys.stdout.encoding  # a student's file may have any name, and a console may not
+    print(said.encode(encoding, "backslashreplace").decode(encoding))

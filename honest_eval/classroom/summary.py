@@ -1,5 +1,7 @@
 """`honest-teach summary`: what the class did not understand, from its progress files."""
 
+import json
+import re
 from collections import Counter
 from dataclasses import dataclass
 from importlib import import_module
@@ -9,7 +11,7 @@ from string import ascii_uppercase
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from helpers import answers, overview, progress
+from helpers import answers, overview, progress, release
 from helpers.progress import Progress
 from helpers.questions import Option, Question
 from honest_eval.classroom.folder import write_whole
@@ -46,7 +48,7 @@ class Answers:
 
 
 class Attempts(NamedTuple):
-    section: str
+    title: str
     tried: int
     solved: int
     at_once: int
@@ -61,17 +63,18 @@ def write_summary(path: Path) -> list[str]:
         raise Refusal("\n".join([f"{path} holds no usable {progress.FILE}.", *skipped]))
     questions, lessons = _questions(), {}
     for link, tasks in overview.outline().items():
-        lesson, asked, exercises = link[1 : link.index("]")], [], []
+        lesson, _, notebook = link.strip("[)").partition("](")
+        headings, asked, exercises = _headings(release.NOTEBOOKS / notebook), [], []
         for task in tasks:
             entries = [each[task.kind][task.id] for each in students if task.id in each[task.kind]]
-            section = task.link[task.link.index("“") + 1 : task.link.rindex("”")] or "The opening"
+            section, title = headings[task.link.rstrip(")").rpartition("cell-id=")[2]]
             if task.kind == "questions":
                 question = questions[task.id]
                 asked.append(Answers(question, lesson, section, _counts(question, entries)))
             else:
                 solved = sum(e["first"]["right"] or e["latest"]["right"] for e in entries)
                 at_once = sum(entry["first"]["right"] for entry in entries)
-                exercises.append(Attempts(section, len(entries), solved, at_once))
+                exercises.append(Attempts(title, len(entries), solved, at_once))
         if any(sum(a.counts) for a in asked) or any(e.tried for e in exercises):
             lessons[lesson] = asked, exercises
 
@@ -116,6 +119,19 @@ def _entries(student: Progress) -> list[tuple[str, Any]]:
 
 def _last_answer(student: Progress) -> str:
     return max(entry["latest"]["at"] for _, entry in _entries(student))
+
+
+def _headings(notebook: Path) -> dict[str, tuple[str, str]]:
+    """By a cell's id: the last heading above it that teaches, and the last of any kind."""
+    section = title = "The opening"
+    found = {}
+    for cell in json.loads(notebook.read_bytes())["cells"]:
+        text = "".join(cell["source"]) if cell["cell_type"] == "markdown" else ""
+        for heading in re.findall(r"^##+ (.+)", text, re.MULTILINE):
+            title = heading.removeprefix("Exercise: ")
+            section = heading if title == heading else section
+        found[cell["id"]] = section, title[:1].upper() + title[1:]
+    return found
 
 
 def _questions() -> dict[str, Question]:

@@ -33,7 +33,7 @@ def test_an_edited_configuration_is_left_alone(teach, tmp_path):
 def running(request):
     """The hub's address, and the passwords of three students and of an outsider."""
     if not request.config.getoption("--make-accounts", default=False):
-        pytest.skip("a real hub is tested by: ./run test --all tests/classroom --make-accounts")
+        pytest.skip("a real hub is tested only with --make-accounts: see docs/hub.md")
     from tests.classroom import room
 
     assert room.obstacles() == []

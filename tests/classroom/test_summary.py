@@ -47,7 +47,7 @@ def test_first_answers_the_misconception_the_section_and_who_got_there(student, 
         if "quiz.no_coordinates.ask" in cell.source:
             break
         if cell.cell_type == "markdown":
-            heading = [heading, *re.findall("^##+ (.+)", cell.source, re.MULTILINE)][-1]
+            heading = [heading, *re.findall("^##+ (?!Exercise)(.+)", cell.source, re.MULTILINE)][-1]
     assert f"03 Leakage {heading} 3 of 4" in page and f"Section to teach again: {heading}" in page
     letter = "ABCD"[QUESTION.options.index(COMMONER)]
     assert re.findall(r"Commonest misconception: (\w)", page) == [letter]
@@ -86,6 +86,13 @@ def test_every_question_and_exercise_has_its_place(teach, tmp_path):
     teach("summary", tmp_path)
     assert words(tmp_path).count("✓ Right") >= len(everything["questions"]) > 30
     assert "Nobody has answered" not in words(tmp_path)
+
+
+def test_an_exercise_is_no_section_to_teach_again(tmp_path):
+    texts = ["## Folds", "### Exercise: by hand"]
+    cells = [{"id": text, "cell_type": "markdown", "source": text} for text in texts]
+    (tmp_path / "lesson").write_text(json.dumps({"cells": cells}))
+    assert summary._headings(tmp_path / "lesson")[texts[1]] == ("Folds", "By hand")
 
 
 def test_a_folder_with_no_progress(teach, tmp_path):

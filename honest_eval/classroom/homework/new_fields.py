@@ -11,7 +11,6 @@ from honest_eval.classroom.homework import rule
 from honest_eval.classroom.homework.paper import Homework, Key, Mistake, Paper, Verdict
 
 SPLIT_FULL, SPLIT_NONE = 0.05, 0.5  # the share of test rows whose field also trains
-RIVAL = "always saying the mean"
 
 FIELD_NAMES = ["field", "parcel", "paddock", "field_code", "land_unit"]
 CROSSING = {  # labels that look like groups, but cut across the fields
@@ -111,7 +110,7 @@ def judge(answers: dict[str, Any], key: Key) -> Verdict:
     }
     facts = {
         "split": f"{known:.0%} of your test rows come from fields that the model trained on.",
-        "model": rule.gain_fact(gained, RIVAL),
+        "model": rule.gain_fact(gained),
         "claim": rule.claim_fact(claimed, delivered, gained),
     }
 
@@ -154,7 +153,7 @@ HOMEWORK = Homework(
     parts={"split": 20, "model": 40, "claim": 40},
     measure="Mean absolute error (t/ha)",
     decimals=2,
-    rival=RIVAL,
+    rival="always saying the mean",
     draw=draw,
     judge=judge,
 )

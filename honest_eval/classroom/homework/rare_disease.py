@@ -10,7 +10,6 @@ from honest_eval.classroom.homework import disease, rule
 from honest_eval.classroom.homework.paper import Homework, Key, Mistake, Paper, Verdict
 
 KNOWN_PLOTS = 30_000
-RIVAL = "the cheaper of never and always spraying"
 
 
 def draw(farm: Farm) -> Paper:
@@ -45,8 +44,8 @@ def judge(answers: dict[str, Any], key: Key) -> Verdict:
         "claim": rule.claim_share(claimed, delivered, potential),
     }
     facts = {
-        "probabilities": rule.gain_fact(skill, "the Brier score of one probability for all plots"),
-        "decisions": rule.gain_fact(gained, RIVAL),
+        "probabilities": rule.gain_fact(skill, "one probability for all plots"),
+        "decisions": rule.gain_fact(gained),
         "claim": rule.claim_fact(claimed, delivered, potential),
     }
 
@@ -118,7 +117,7 @@ HOMEWORK = Homework(
     parts={"probabilities": 30, "decisions": 30, "claim": 40},
     measure="Bill (euros per 1,000 plots)",
     decimals=0,
-    rival=RIVAL,
+    rival="the cheaper of never and always spraying",
     draw=draw,
     judge=judge,
 )

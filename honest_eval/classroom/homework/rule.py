@@ -30,7 +30,7 @@ def claim_share(claimed: float, delivered: float, gained: float) -> float:
     return closeness(claimed, delivered) * ramp(gained, 0, GAIN_NONE)
 
 
-def gain_fact(gained: float, rival: str) -> str:
+def gain_fact(gained: float, rival: str = "the baseline") -> str:
     if gained <= 0:
         return f"No better than {rival}."
     return f"Gains {min(gained, 1):.0%} of what can be gained over {rival}."

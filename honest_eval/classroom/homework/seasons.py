@@ -13,7 +13,6 @@ from honest_eval.classroom.homework import disease, rule
 from honest_eval.classroom.homework.paper import Homework, Key, Mistake, Paper, Verdict
 
 PLOTS_A_SEASON = 3_000
-RIVAL = "the cheapest of the old model, never spraying and always spraying"
 SIGNS = {
     "label shift": "Disease became far more common, while diseased and healthy plots each looked "
     "as they always had.",
@@ -84,7 +83,7 @@ def judge(answers: dict[str, Any], key: Key) -> Verdict:
         "when": f"You named {f'season {season}' if season else 'no season'}. "
         f"It was season {key['first']}.",
         "what": f"You said “{change}”. It was “{key['change']}”.",
-        "repair": rule.gain_fact(gained, RIVAL),
+        "repair": rule.gain_fact(gained),
         "claim": rule.claim_fact(claimed, delivered, gained),
     }
 
@@ -143,7 +142,7 @@ HOMEWORK = Homework(
     parts={"when": 15, "what": 15, "repair": 35, "claim": 35},
     measure="Bill (euros per 1,000 plots)",
     decimals=0,
-    rival=RIVAL,
+    rival="the cheapest of the old model, never spraying and always spraying",
     draw=draw,
     judge=judge,
 )

@@ -1,4 +1,4 @@
-"""`python -m tests.classroom.fairness`: are the marks fair? About six minutes on one core.
+"""`python -m tests.classroom.fairness`: are the marks fair? About seven minutes on one core.
 
 A simulated class does each homework in each way, and hands in files to the real marker.
 """
@@ -115,9 +115,10 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.classroom.fairness", description=__doc__)
     parser.add_argument("--students", type=int, default=120)
     parser.add_argument("--seed", type=int, default=0, help="of the class's secret")
+    parser.add_argument("--homework", type=int, nargs="+", choices=HOMEWORKS, default=HOMEWORKS)
     options = parser.parse_args()
     lines, fair, slowest = {trial: [] for trial in TABLES}, True, 0
-    for number in HOMEWORKS:
+    for number in options.homework:
         with TemporaryDirectory() as place:
             group = SimulatedClass(Path(place), number, options.students, options.seed)
             for trial in TABLES:

@@ -32,7 +32,8 @@ def draw(farm: Farm) -> Paper:
     outbreak, turn = rng.uniform(0.45, 0.55), np.radians(rng.uniform(55, 75))
     sensor_slopes = world.slopes @ world.mixture
     broken = np.abs(sensor_slopes).argmax()
-    fault = world.mixture[:, broken] * rng.choice([-3, 3]) / sensor_slopes[broken]
+    # It hides disease. A fault that invents some is half mended by any refit, even a blind one.
+    fault = world.mixture[:, broken] * -3 / sensor_slopes[broken]
 
     def season(number: int, n: int) -> tuple[pd.DataFrame, np.ndarray]:
         now = change if number >= first else NO_CHANGE

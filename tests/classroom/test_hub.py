@@ -29,6 +29,12 @@ def test_an_edited_configuration_is_left_alone(teach, tmp_path):
     assert (tmp_path / "jupyterhub_config.py").read_text() == "mine"
 
 
+def test_the_hubs_folder_must_be_private(teach, tmp_path):
+    (tmp_path / "open").mkdir()
+    (tmp_path / "open").chmod(0o755)
+    assert "Others can enter" in teach("hub", tmp_path / "open", refused=True)
+
+
 @pytest.fixture(scope="module")
 def running(request):
     """The hub's address, and the passwords of three students and of an outsider."""

@@ -18,6 +18,10 @@ def set_up(path: Path) -> list[str]:
     if sys.platform == "win32":
         raise Refusal("JupyterHub does not run on Windows. Its students' browsers can.")
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if path.stat().st_mode & 0o077:
+        raise Refusal(
+            f"Others can enter {path}, and the hub keeps secrets there. Name a new folder."
+        )
     config = path.resolve() / CONFIG.name
     if config.exists():
         done = f"Left {config} as it is."

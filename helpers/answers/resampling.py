@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 from imblearn.over_sampling import SMOTE, RandomOverSampler
 from imblearn.pipeline import make_pipeline
-from sklearn.metrics import accuracy_score, precision_score, recall_score
+from sklearn import metrics
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 
+from helpers import datasets
 from helpers.exercises import Answer, Exercise, Wrong, expect, settle
 from helpers.questions import Option, Question
+from helpers.turns import Report, Run, marked, watch
+from helpers.watching import UNKNOWN, Call
 
 what_improves = Question(
     "We train the same logistic regression on balanced rows and score it on the same fresh plots. "
@@ -25,7 +28,7 @@ what_improves = Question(
             id="a",
         ),
         Option(
-            "Recall rises, and ROC-AUC stays put.",
+            "Recall rises, and ROC-AUC stays the same.",
             "The model raises many more alarms, yet is no better at telling which of two plots "
             "is the diseased one. Run the next cell.",
             right=True,
@@ -39,7 +42,7 @@ what_improves = Question(
         ),
         Option(
             "Neither moves, since no information was added.",
-            "No information was added, true. But recall depends on how readily a model raises "
+            "No information was added, true. But recall depends on how easily a model raises "
             "alarms as well as on what it knows. Run the next cell.",
             id="d",
         ),
@@ -49,7 +52,7 @@ what_improves = Question(
 )
 
 fair_rival = Question(
-    "A report says: 'SMOTE lifted recall from 30% to 75%, so it improved our model.' Both figures "
+    "A report says: 'SMOTE raised recall from 30% to 75%, so it improved our model.' Both numbers "
     "come from `predict` on an untouched test set. What should you ask to see?",
     [
         Option(
@@ -60,7 +63,7 @@ fair_rival = Question(
         ),
         Option(
             "The same comparison with undersampling and class weights.",
-            "More contenders feel more thorough. But all of them would beat the plain model's "
+            "More remedies look like a fuller test. But all of them would beat the plain model's "
             "recall at 0.5, and for the same reason. The rival that matters is still missing.",
             id="b",
         ),
@@ -108,7 +111,7 @@ worth_it = Question(
     [
         Option(
             "There are 12 cases in 1,000 rows, and you need more cases to learn from.",
-            "More cases are exactly what you need, and no sampler has any. Copies and blends "
+            "More cases are exactly what you need, and no sampler has any. Copies and mixtures "
             "of twelve cases carry the luck of those twelve. Collect more.",
             id="a",
         ),
@@ -121,7 +124,7 @@ worth_it = Question(
         ),
         Option(
             "Cases are 4% of the rows, which is under the 10% of the usual advice.",
-            "A rule of thumb is comforting, but rarity alone is no fault. If the model raises "
+            "That is the usual advice, but a rare class alone is no fault. If the model raises "
             "too few alarms, lower its cutoff.",
             id="c",
         ),
@@ -152,7 +155,7 @@ def _kept_non_cases(answer: Answer, y: np.ndarray, share: float, seed: int) -> f
             "`replace=False`."
         )
     if y[kept].sum() < y.sum():
-        raise Wrong("Some cases were dropped. Keep them all, and thin out only the others.")
+        raise Wrong("Some cases were dropped. Keep them all, and drop only non-cases.")
     return frozenset(kept[y[kept] == 0].tolist())
 
 
@@ -211,7 +214,7 @@ def honest_precision(
     sampler: object, model: object, X: np.ndarray, y: np.ndarray, folds: object
 ) -> float:
     alarm = cross_val_predict(make_pipeline(sampler, model), X, y, cv=folds)
-    return precision_score(y, alarm)
+    return metrics.precision_score(y, alarm)
 
 
 def _on_arrays_or_tables(
@@ -232,7 +235,7 @@ def _nearer_score(
     X: np.ndarray,
     y: np.ndarray,
     folds: Any,
-    score: Any = precision_score,
+    score: Any = metrics.precision_score,
 ) -> float:
     """Pooling the folds and averaging them are both honest: take the one nearer to `got`."""
     alarm = cross_val_predict(model, X, y, cv=folds)
@@ -261,15 +264,15 @@ def _check_honest_precision(answer: Answer) -> None:
             "That is the plain model's precision. The training folds should still be "
             "resampled.": score(model, X, y, folds),
             "That scores the rows the model was trained on. Keep the "
-            "cross-validation.": precision_score(y, pipeline.fit(X, y).predict(X)),
+            "cross-validation.": metrics.precision_score(y, pipeline.fit(X, y).predict(X)),
             "That uses other folds than the ones given. Pass `cv=folds`.": score(
                 pipeline, X, y, StratifiedKFold()
             ),
             "That is the recall. `precision_score` takes the truth first, then the alarms.": score(
-                pipeline, X, y, folds, recall_score
+                pipeline, X, y, folds, metrics.recall_score
             ),
             "That is the accuracy. Ask for the precision.": score(
-                pipeline, X, y, folds, accuracy_score
+                pipeline, X, y, folds, metrics.accuracy_score
             ),
         }
         expect(got, score(pipeline, X, y, folds), type(sampler).__name__, mistakes)
@@ -289,4 +292,121 @@ repair = Exercise(
     passes="`sampler` is a sampler, such as `SMOTE()`. `model` is a classifier. `X` is a 2-D numpy "
     "array and `y` is a numpy array. If you use `.iloc`, they come as pandas tables instead. "
     "`folds` is a splitter, such as `StratifiedKFold()`.",
+)
+
+
+def resample_and_score(bands: pd.DataFrame, damp: np.ndarray, block: np.ndarray) -> float:
+    from imblearn.pipeline import make_pipeline
+    from imblearn.under_sampling import RandomUnderSampler
+    from sklearn.ensemble import RandomForestClassifier
+
+    test = block % 3 == 0  # every third block, whole
+    forest = RandomForestClassifier(min_samples_leaf=5, random_state=0)
+    model = make_pipeline(RandomUnderSampler(random_state=0), forest)
+    alarm = model.fit(bands[~test], damp[~test]).predict(bands[test])
+    errors = (alarm & ~damp[test]).sum() + 18 * (~alarm & damp[test]).sum()
+    return 1000 * errors / test.sum()
+
+
+SPLIT_FIRST = "Split first, and resample only the training pixels."
+
+
+def _bills(y: np.ndarray, p: np.ndarray) -> list[float]:
+    """A forest can give exactly 0.5, where `predict` raises no alarm."""
+    return [1000 * np.where(alarm, ~y, 18 * y).mean() for alarm in (p >= 0.5, p > 0.5)]
+
+
+def _has_copies(rows: np.ndarray) -> bool:
+    return not pd.Index(rows[rows != UNKNOWN]).is_unique
+
+
+def _has_invented(rows: np.ndarray) -> bool:
+    return 0 < np.sum(rows == UNKNOWN) < len(rows)
+
+
+def _mix_changed(rows: np.ndarray, damp: np.ndarray, block: np.ndarray) -> bool:
+    """Whether the share of damp soil is further from that of the rows' blocks than luck allows."""
+    natural = damp[np.isin(block, block[rows])].mean()
+    return abs(damp[rows].mean() - natural) > 4 * np.sqrt(natural * (1 - natural) / len(rows))
+
+
+def _pixels_behind(run: Run, damp: np.ndarray) -> Report:
+    methods = {"predict", "predict_proba"}
+    report = run.find(run.result, damp, _bills, methods)
+    for test in report.tests if report else run.predictions[-1:]:
+        if _has_copies(test.rows):
+            raise Wrong(f"Some pixels that you predicted are copies of each other. {SPLIT_FIRST}")
+        if _has_invented(test.rows):
+            raise Wrong(f"Some pixels that you predicted are invented ones. {SPLIT_FIRST}")
+    name = "bill per 1,000 pixels, at a cutoff of 0.5 and prices of 1:18,"
+    return report or run.report(run.result, damp, _bills, name, methods)
+
+
+def _invented_from_test_rows(run: Run, fit: Call, test: Call) -> bool:
+    samplers = [c for c in run.calls[: run.calls.index(fit)] if c.method == "fit_resample"]
+    overlaps = [np.isin(test.rows, sampler.rows).any() for sampler in samplers]
+    return _has_invented(fit.rows) and bool(overlaps) and all(overlaps)
+
+
+def _rebalanced(run: Run, fit: Call, damp: np.ndarray, block: np.ndarray) -> bool:
+    steps = [call for call in run.calls if call is fit or fit in call.outer()]
+    return (
+        any(c.method == "fit_resample" or getattr(c.estimator, "class_weight", 0) for c in steps)
+        or UNKNOWN in fit.rows
+        or _mix_changed(fit.rows, damp, block)
+    )
+
+
+def _check_turn(answer: Answer) -> str:
+    pixels = datasets.landsat_cover()
+    bands, damp = pixels.filter(like="_5"), (pixels.cover == "damp grey soil").to_numpy()
+    block = (5 * (pixels.row // 20) + pixels.column // 20).to_numpy()
+    # Between two equal whole numbers, SMOTE could land on the mark of a third pixel.
+    bands = marked(bands + np.random.default_rng(0).uniform(-0.01, 0.01, bands.shape))
+    run = watch(answer, bands, bands, damp, block)
+    report = _pixels_behind(run, damp)
+    if _mix_changed(report.rows, damp, block):
+        raise Wrong(
+            f"Of the pixels behind your bill, {damp[report.rows].mean():.0%} are damp. In their "
+            f"blocks, {damp[np.isin(block, block[report.rows])].mean():.0%} are. {SPLIT_FIRST}"
+        )
+    report.keep_apart(fewest=100)
+    if shared := report.shared(block):
+        raise Wrong(
+            f"Pixels from {len(shared)} of the blocks are on both sides of your split. "
+            "Neighbours are alike, so keep each block whole."
+        )
+    if not damp[report.rows].any():
+        raise Wrong("Your test blocks have no damp soil, so nothing can be missed. Take more.")
+    for test in report.tests:
+        if test.fit and _invented_from_test_rows(run, test.fit, test):
+            raise Wrong(f"Your sampler invented pixels from the test pixels too. {SPLIT_FIRST}")
+        if test.fit and not _rebalanced(run, test.fit, damp, block):
+            raise Wrong(
+                "That bill is honest, but the model learnt from the usual mix of pixels. "
+                "Now resample the training pixels."
+            )
+    return (
+        f"Your bill is {run.result:,.0f}, on {len(set(report.rows)):,} untouched pixels from "
+        f"{len(set(block[report.rows]))} blocks. Flagging all of them costs "
+        f"{1000 * (1 - damp[report.rows].mean()):,.0f}, and flagging none costs "
+        f"{18_000 * damp[report.rows].mean():,.0f}."
+    )
+
+
+your_turn = Exercise(
+    _check_turn,
+    resample_and_score,
+    [
+        "Split by block first. `test = block % 3 == 0` is true for every third block. Then "
+        "`bands[test]` are the test pixels, and `bands[~test]` the training pixels.",
+        "Build `make_pipeline(RandomUnderSampler(), RandomForestClassifier())`, and fit it on the "
+        "training pixels and their labels.",
+        "`predict` uses a cutoff of 0.5. Give `damp[test]` and the alarms for `bands[test]` to "
+        "the lesson's `bill`, and return the result.",
+    ],
+    "Before you thank the sampler, try the plain model with a cutoff of 0.1.",
+    id="resampling.your_turn",
+    passes="`bands` is a DataFrame of numbers. `damp` is a numpy array of True and False. `block` "
+    "is a numpy array of block numbers.",
 )

@@ -1,4 +1,4 @@
-"""Lesson 08: what rebalancing does to the rows, the probabilities and the report."""
+"""Lesson 08: what rebalancing does to the rows and to the probabilities."""
 
 from collections.abc import Mapping
 
@@ -13,11 +13,7 @@ from helpers.plots import classifier
 from helpers.plots.common import heading, key
 
 Rows = tuple[np.ndarray, np.ndarray]  # two features, and labels
-
-# Kept out of the lesson's cell, where it would answer the prediction.
-REPORTS_ALT = (
-    "Resampling before the split gives misleading scores. A pipeline's are close to delivered."
-)
+Curve = tuple[np.ndarray, np.ndarray, np.ndarray]  # as `precision_recall_curve` returns it
 
 
 def _classes(ax: Axes, X: np.ndarray, y: np.ndarray) -> None:
@@ -27,15 +23,16 @@ def _classes(ax: Axes, X: np.ndarray, y: np.ndarray) -> None:
         ax.scatter(points[:, 0], points[:, 1], 22 * copies, colour, alpha=0.85, linewidths=0)
 
 
-def samples(versions: Mapping[str, Rows]) -> Figure:
+def samples(collected: Rows, resampled: Mapping[str, Rows]) -> Figure:
     """One training set in several versions, by leaf wetness and greenness."""
+    versions = {"as collected": collected, **resampled}
     figure, axes = panels(len(versions), height=3.6, sharex=True, sharey=True)
     for ax, (name, (X, y)) in zip(axes, versions.items(), strict=True):
         _classes(ax, np.asarray(X), np.asarray(y))
         ax.set_title(f"{name}\n{np.sum(y == 0)} healthy, {np.sum(y)} diseased", size=11)
         ax.set_xlabel("Leaf wetness (hours)")
     axes[0].set_ylabel("Greenness (points)")
-    heading(figure, "Drop, copy or invent: no sampler visits a new plot")
+    heading(figure, "Drop, copy or invent: no sampler measures a new plot")
     return figure
 
 
@@ -63,7 +60,7 @@ class SmoteView:
 class TwinView:
     """A plain and a rebalanced model, each at its own cutoff, and their precision-recall curves."""
 
-    def __init__(self, y: np.ndarray, plain: np.ndarray, curve: Rows) -> None:
+    def __init__(self, y: np.ndarray, plain: np.ndarray, curve: Curve) -> None:
         self.figure, (self.plain, self.rebalanced, self.curves) = panels(3, height=4.3)
         self.y = y
         for ax, title in ((self.plain, "Plain model"), (self.rebalanced, "Rebalanced model")):
@@ -71,7 +68,7 @@ class TwinView:
             ax.set_title(title)
         self.rebalanced.set_ylabel("")
         self._histograms(self.plain, plain)
-        self.curves.plot(*curve, color=colours.MODEL, linewidth=5)
+        self.curves.plot(curve[1], curve[0], color=colours.MODEL, linewidth=5)
         self.curves.set(xlim=(-0.06, 1.06), ylim=(0, 1.06), xticks=[0, 0.5, 1])
         self.curves.set(xlabel="Recall", ylabel="Precision", title="One curve, or two?")
         key(self.curves, {"plain": f"{colours.MODEL} o", "rebalanced": f"{colours.RIVAL} o"})
@@ -79,34 +76,18 @@ class TwinView:
     def _histograms(self, ax: Axes, p: np.ndarray) -> None:
         classifier.class_histograms(ax, np.sort(p[self.y == 0]), np.sort(p[self.y == 1]))
 
-    def draw(self, p: np.ndarray, curve: Rows, cutoff: float, twin: float) -> None:
-        """`curve` is recall and precision, and `twin` the plain model's cutoff."""
+    def draw(self, p: np.ndarray, curve: Curve, cutoff: float, twin: float) -> None:
+        """`twin` is the plain model's cutoff."""
         self._histograms(self.rebalanced, p)
         classifier.cutoff_line(self.rebalanced, cutoff, shade=True)
         classifier.cutoff_line(self.plain, twin, shade=True)
-        self.curves.plot(*curve, color=colours.RIVAL, linewidth=1.8)
+        self.curves.plot(curve[1], curve[0], color=colours.RIVAL, linewidth=1.8)
 
     def mark(self, recall: float, precision: float, plain: bool) -> None:
         colour, size = (colours.MODEL, 17) if plain else (colours.RIVAL, 10)
         self.curves.plot(recall, precision, "o", color=colour, ms=size, mec="white", zorder=5)
 
 
-def reports(scores: pd.DataFrame) -> Figure:
-    """A panel for each column. Rows are indexed by sampler, then claimed, honest and delivered."""
-    figure, axes = panels(len(scores.columns), height=4.2, sharey=True)
-    samplers, ways = (scores.index.unique(level) for level in (0, 1))
-    place = np.arange(len(samplers))
-    for ax, name in zip(axes, scores.columns, strict=True):
-        text = "{:,.0f}" if scores[name].max() > 1 else "{:.2f}"
-        for step, colour in enumerate((colours.CLAIMED, colours.HONEST, colours.DELIVERED)):
-            values = scores[name].xs(ways[step], level=1)
-            drawn = ax.barh(place + 0.27 * (step - 1), values, 0.25, color=colour, label=ways[step])
-            ax.bar_label(drawn, fmt=text, padding=3, size=10)
-        ax.margins(x=0.2)
-        ax.set_xlabel("Bill per 1,000 plots" if name == "bill" else name[0].upper() + name[1:])
-        ax.tick_params(axis="y", length=0)
-    axes[0].set_yticks(place, samplers)
-    axes[0].invert_yaxis()
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
-    heading(figure, "Resample before the split, and the report describes another farm")
-    return figure
+def table(cards: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
+    """A row for each named scorecard, rounded for reading."""
+    return pd.DataFrame(cards).T.round({"bill": 0}).round(3).astype({"bill": int})

@@ -57,7 +57,7 @@ def test_recipes_are_chosen_by_blocks_and_without_the_fold_set_aside(
     remedy, sightings, monkeypatch
 ):
     lesson = with_numbered_pixels("08_resampling", monkeypatch)
-    lesson["inner_bill"](remedy, 45, known=lesson["fold"] != 1)
+    lesson["cheapest"]([remedy], known=lesson["fold"] != 1)
     assert all(1 not in lesson["fold"][np.r_[pair]] for pair in sightings)
     lesson["held_out_alarms"](dict.fromkeys(range(3), (remedy, 45)), seed=0)
     assert_blocks_kept_apart(sightings, lesson["block"])

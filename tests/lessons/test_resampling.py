@@ -1,10 +1,22 @@
 import numpy as np
+import pandas as pd
 import pytest
+from imblearn.over_sampling import SMOTE, RandomOverSampler
 from imblearn.pipeline import make_pipeline
-from sklearn.metrics import brier_score_loss, precision_score, recall_score
-from sklearn.model_selection import cross_val_predict, cross_val_score
+from imblearn.under_sampling import RandomUnderSampler
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import make_scorer, precision_score
+from sklearn.model_selection import (
+    GroupKFold,
+    GroupShuffleSplit,
+    cross_val_predict,
+    cross_val_score,
+    train_test_split,
+)
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 
-from helpers import Farm
+from helpers import READINGS, Farm
 from tests import course
 
 REMEDIES = ["undersampling", "oversampling", "SMOTE", "class weights"]
@@ -14,13 +26,26 @@ ALWAYS = 1000 * (1 - 0.146)  # the bill of spraying every plot
 def every_remedy(holds):
     """A claim about each remedy's scorecard, the plain model's, and that of its moved cutoff."""
     return lambda cards: all(
-        holds(cards[name], cards["plain"], cards["plain, cutoff moved"]) for name in REMEDIES
+        holds(*(cards.loc[row] for row in (name, "plain", "plain, cutoff moved")))
+        for name in REMEDIES
     )
 
 
-def excess(reports, column, way="before the split"):
-    scores = reports[column].unstack()
-    return scores[way] - scores["delivered"]
+def excess(cards, way="before the split"):
+    return cards.loc[way] - cards.loc["delivered"]
+
+
+def pipeline_is_honest(cards):
+    off = excess(cards, "in a pipeline").abs()
+    return off["ROC-AUC"] < 0.05 and off.precision < 0.1
+
+
+def bills(ways, *settings):
+    return course.bills("08_resampling", ways, *settings)
+
+
+def share(ways, name, of, *settings):
+    return bills(ways, *settings)[name] / bills(ways, *settings)[of]
 
 
 CLAIMS = {
@@ -38,18 +63,27 @@ CLAIMS = {
         "the Brier score gets worse": every_remedy(lambda new, plain, _: new.Brier > plain.Brier),
     },
     "before_or_inside": {
-        "oversampling and SMOTE leak": lambda reports: (
-            excess(reports, "ROC-AUC")[["oversampling", "SMOTE"]].min() > 0.05
+        "oversampling leaks": lambda cards: excess(cards)["ROC-AUC"] > 0.05,
+        "and inflates precision": lambda cards: excess(cards).precision > 0.25,
+        "a pipeline does neither": pipeline_is_honest,
+    },
+    "mistake_and_repair": {
+        "the mistake claims about half of its bill": lambda ways: (
+            0.45 < share(ways, "mistake claimed", "mistake delivered") < 0.6
         ),
-        "undersampling does not": lambda reports: (
-            abs(excess(reports, "ROC-AUC")["undersampling"]) < 0.05
+        "the delivered bills are close": lambda ways: (
+            0.95 < share(ways, "mistake delivered", "repair delivered") < 1.15
         ),
-        "every sampler inflates precision": lambda reports: (
-            excess(reports, "precision").min() > 0.25
+        "the repair's claim is about right": lambda ways: (
+            0.8 < share(ways, "repair claimed", "repair delivered") < 1.2
         ),
-        "a pipeline does neither": lambda reports: (
-            excess(reports, "ROC-AUC", "inside a pipeline").abs().max() < 0.05
-            and excess(reports, "precision", "inside a pipeline").abs().max() < 0.1
+        "at 0.5 oversampling wins, but not against the repair at 0.05": lambda ways: (
+            bills(ways)["repair delivered"]
+            < bills(ways, 0.5)["mistake delivered"]
+            < bills(ways, 0.5)["repair delivered"]
+        ),
+        "at 1:3 and 0.25 the mistake costs more": lambda ways: (
+            share(ways, "mistake delivered", "repair delivered", 0.25, 3) > 1.15
         ),
     },
 }
@@ -77,7 +111,107 @@ def resampled_first(sampler, model, X, y, folds):
     return precision_score(y, cross_val_predict(model, X, y, cv=folds))
 
 
+def priced(y, alarm):
+    return course.definitions("08_resampling")["bill"](y, alarm)
+
+
+def tree(**settings):
+    return DecisionTreeClassifier(max_depth=4, random_state=0, **settings)
+
+
+def with_pandas(copy):
+    """Balance a table by hand, with copies of the damp rows or by dropping others."""
+
+    def balance(table):
+        damp, others = table[table.damp], table[~table.damp]
+        if copy:
+            return pd.concat([damp.sample(len(others), replace=True, random_state=0), others])
+        return pd.concat([damp, others.sample(len(damp), random_state=0)])
+
+    return balance
+
+
+def with_sampler(sampler):
+    return lambda table: sampler.fit_resample(table, table.damp)[0]
+
+
+def by_block(table):
+    return table[table.block % 3 != 0], table[table.block % 3 == 0]
+
+
+def steps(first=None, split=by_block, training=None, testing=None, model=tree):
+    """An attempt that may rebalance the whole table, its training rows or its test rows."""
+
+    def attempt(bands, damp, block):
+        table = bands.assign(damp=damp, block=block)
+        train, test = split(table.pipe(first) if first else table)
+        train = train.pipe(training) if training else train
+        test = test.pipe(testing) if testing else test
+        fitted = model().fit(train[bands.columns], train.damp)
+        return priced(test.damp, fitted.predict(test[bands.columns]))
+
+    return attempt
+
+
+def scaled_in_numpy(bands, damp, block):
+    train, test = next(GroupShuffleSplit(test_size=0.4).split(bands, groups=block))
+    X = bands.to_numpy()
+    scaler = StandardScaler().fit(X[train])
+    model = LogisticRegression().fit(*SMOTE().fit_resample(scaler.transform(X[train]), damp[train]))
+    return round(priced(damp[test], model.predict_proba(scaler.transform(X[test]))[:, 1] >= 0.5))
+
+
+def mean_of_folds(bands, damp, block):
+    model, scorer = make_pipeline(SMOTE(), tree()), make_scorer(priced)
+    scores = cross_val_score(model, bands, damp, groups=block, cv=GroupKFold(3), scoring=scorer)
+    return scores.mean()
+
+
+def pooled_loop(bands, damp, block):
+    alarm = np.zeros(len(damp))
+    for train, test in GroupKFold(3).split(bands, groups=block):
+        model = tree().fit(*SMOTE().fit_resample(bands.iloc[train], damp[train]))
+        alarm[test] = model.predict(bands.iloc[test])
+    return priced(damp, alarm)
+
+
+def balanced_then_folds(bands, damp, block):
+    X, y = RandomOverSampler().fit_resample(bands, damp)
+    return priced(y, cross_val_predict(tree(), X, y, cv=3))
+
+
+def invented_from_all(bands, damp, block):
+    X, y = SMOTE().fit_resample(bands, damp)
+    test = np.flatnonzero(block % 3 == 0)
+    model = tree().fit(X.drop(index=test), np.delete(y, test))
+    return priced(damp[test], model.predict(bands.iloc[test]))
+
+
+RIGHT = [
+    steps(training=with_pandas(copy=True)),
+    steps(training=with_pandas(copy=False)),
+    steps(training=with_sampler(SMOTE(sampling_strategy=0.25))),
+    steps(model=lambda: tree(class_weight="balanced")),
+    scaled_in_numpy,
+    mean_of_folds,
+    pooled_loop,
+]
+
 WRONG = {
+    "your_turn": {
+        "copies of each other": steps(with_sampler(RandomOverSampler()), train_test_split),
+        "are copies": steps(with_pandas(copy=True)),
+        "copies": balanced_then_folds,
+        "invented ones": steps(with_sampler(SMOTE()), train_test_split),
+        "from the test pixels too": invented_from_all,
+        "are damp": steps(with_sampler(RandomUnderSampler())),
+        "In their blocks": steps(with_pandas(copy=False)),
+        "50% are damp": steps(training=with_pandas(copy=True), testing=with_pandas(copy=False)),
+        "both sides": steps(split=train_test_split, training=with_pandas(copy=False)),
+        "had reached `fit`": steps(split=lambda t: (t, t), training=with_pandas(copy=False)),
+        "usual mix": steps(),
+        "not the bill": lambda *given: mean_of_folds(*given) / 1000,
+    },
     "thin_out": {
         "whatever `rng` is": thin_by(lambda others, n, rng: others[-n:]),
         "the same non-cases": thin_by(lambda others, n, rng: rng.permutation(others[:n])),
@@ -117,15 +251,31 @@ def test_the_mean_over_the_folds_is_an_honest_precision_too():
     assert course.answers("08_resampling").repair.judge(attempt)[0] == "right"
 
 
-@pytest.mark.parametrize("seed", range(9))
-@pytest.mark.parametrize("cutoff", [0, 0.3, 1])
-def test_recall_and_precision_agree_with_scikit_learn(seed, cutoff):
-    lesson, rng = course.definitions("08_resampling"), np.random.default_rng(seed)
-    y, p = (rng.random(50) < [0, 0.3, 1][seed % 3]).astype(int), rng.integers(0, 10, 50) / 10
-    theirs = [f(y, p >= cutoff, zero_division=np.nan) for f in (recall_score, precision_score)]
-    assert lesson["recall_and_precision"](y, p >= cutoff) == pytest.approx(theirs, nan_ok=True)
-    if 0 < y.mean() < 1:
-        assert lesson["scorecard"](y, p, cutoff).Brier == pytest.approx(brier_score_loss(y, p))
+@pytest.mark.slow
+@pytest.mark.parametrize("remedy, leaks", [("SMOTE", True), ("undersampling", False)])
+def test_other_samplers_before_the_split_inflate_precision_and_only_smote_leaks(remedy, leaks):
+    experiment, held = course.definitions("08_resampling")["before_or_inside"], 0
+    for cards in (experiment(seed, remedy) for seed in range(20)):
+        too_high = excess(cards)
+        leaked = abs(too_high["ROC-AUC"]) > 0.05
+        held += leaked == leaks and too_high.precision > 0.25 and pipeline_is_honest(cards)
+    assert held >= 18
+
+
+@pytest.mark.slow
+def test_with_poor_sensors_the_mistake_claims_a_saving_that_it_does_not_deliver():
+    experiment = course.definitions("08_resampling")["mistake_and_repair"]
+    found = pd.DataFrame([bills(experiment(seed, noise=3)) for seed in range(20)]) / ALWAYS
+    assert sum((found["mistake claimed"] < 0.7) & (found["mistake delivered"] > 0.97)) >= 18
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_class_weights_multiply_the_odds_by_the_ratio_of_the_classes(seed):
+    lesson, train = course.definitions("08_resampling"), Farm(seed).plots(2_000, "train")
+    plain = LogisticRegression().fit(train[READINGS], train.diseased)
+    models, odds = [lesson["rebalanced"]("class weights", train), plain], lesson["odds"]
+    new, old = (odds(model.predict_proba(train[READINGS])[:, 1]) for model in models)
+    assert np.median(new / old) == pytest.approx(1 / odds(train.diseased.mean()), rel=0.15)
 
 
 @pytest.mark.parametrize("remedy", REMEDIES)
@@ -134,7 +284,7 @@ def test_each_remedy_reaches_its_share_and_the_twin_undoes_it(remedy, share):
     lesson, train = course.definitions("08_resampling"), Farm(1).plots(2_000, "train")
     model, y = lesson["rebalanced"](remedy, train, share), train.diseased
     if remedy == "class weights":
-        reached = np.average(y, weights=y.map(model.class_weight))
+        reached = np.average(y, weights=y.map({0: 1} | model.class_weight))
     else:
         reached = model[0].fit_resample(train, y)[1].mean()
     assert reached == pytest.approx(share, abs=0.001)

@@ -1,9 +1,16 @@
 """Lesson 09: a probability is a promise."""
 
-import numpy as np
+from dataclasses import replace
 
-from helpers.exercises import Answer, Exercise, expect
+import numpy as np
+import pandas as pd
+from sklearn.calibration import CalibratedClassifierCV
+
+from helpers import datasets
+from helpers.exercises import Answer, Exercise, Wrong, expect
 from helpers.questions import Option, Question
+from helpers.turns import Report, Run, marked, watch
+from helpers.watching import UNKNOWN, Call
 
 seventy = Question(
     "Take all the fresh plots to which the balanced model gives about 70%. How many in ten are "
@@ -11,13 +18,13 @@ seventy = Question(
     [
         Option(
             "About nine",
-            "A model that has learnt from fewer rows might be too timid. But this one grew up "
-            "where every other plot was diseased. Which way would that push it? Run the next cell.",
+            "A model that has learnt from fewer rows might be too careful. But this one learnt "
+            "where half the plots were diseased. Which way does that push it? Run the next cell.",
             id="a",
         ),
         Option(
             "About seven",
-            "That is what 70% ought to mean, and the good ROC-AUC seems to vouch for it. But "
+            "That is what 70% ought to mean, and the good ROC-AUC seems to support it. But "
             "ROC-AUC looks only at the order of the plots. Run the next cell.",
             id="b",
         ),
@@ -41,7 +48,7 @@ spray_above = Question(
         Option(
             "Nothing, if the ROC-AUC was measured on held-out plots.",
             "An honest ROC-AUC shows that the ranking is good. It would be the same if every "
-            "probability were halved, so it cannot vouch for the number 70.",
+            "probability were halved, so it says nothing about the number 70.",
             id="a",
         ),
         Option(
@@ -53,8 +60,8 @@ spray_above = Question(
         ),
         Option(
             "The model will rank your plots badly, since your prevalence differs.",
-            "Prevalence is the culprit, but it multiplies all the odds alike. The order of the "
-            "plots survives, and the meaning of the numbers does not.",
+            "Prevalence is the cause, but it multiplies all the odds alike. The order of the "
+            "plots stays the same. It is the numbers that go wrong.",
             id="c",
         ),
         Option(
@@ -68,8 +75,8 @@ spray_above = Question(
 )
 
 lazy_forecast = Question(
-    "A lazy forecast ignores the sensors and gives every plot the same probability: the share of "
-    "disease in the training data. What will its ECE be on fresh plots?",
+    "The constant forecast ignores the sensors and gives every plot the same probability: the "
+    "share of disease in the training data. What will its ECE be on fresh plots?",
     [
         Option(
             "Close to zero.",
@@ -85,7 +92,7 @@ lazy_forecast = Question(
             id="b",
         ),
         Option(
-            "The worst of the three, since it is wrong about every plot.",
+            "The worst of all, since it is wrong about every plot.",
             "Plot by plot it is always off. But ECE averages within a bin before it measures "
             "the gap, and there the errors cancel. Run the next cell.",
             id="c",
@@ -100,13 +107,13 @@ which_rows = Question(
     [
         Option(
             "The model's own balanced training rows.",
-            "They are at hand, and the repair has only two numbers to fit. But on those rows the "
-            "model's promises already come true, so it would find nothing to repair.",
+            "You have them already, and the repair has only two numbers to fit. But on those "
+            "rows the model's promises already come true, so it would find nothing to repair.",
             id="a",
         ),
         Option(
             "New rows, balanced in the same way as the training rows.",
-            "New rows are the right instinct. But a repair learns what happens in the rows it is "
+            "New rows are a good idea. But a repair learns what happens in the rows it is "
             "given, and in these, half the plots are diseased again.",
             id="b",
         ),
@@ -182,7 +189,7 @@ def _check_prior(answer: Answer) -> None:
             "That corrects in the wrong direction: the odds of `prevalence` go on "
             "top.": correct_prior(p, prevalence, trained_at),
             "Those are odds. Turn them back with `odds / (1 + odds)`.": wanted / (1 - wanted),
-            "Those are log-odds. Turn them back with `expit`.": np.log(wanted / (1 - wanted)),
+            "Those are logarithms of odds. Return probabilities.": np.log(wanted / (1 - wanted)),
             "You scaled the probabilities. It is their odds that change by one factor.": p * ratio,
             "The factor is a ratio of two odds, not of two shares.": (
                 ratio * p / (ratio * p + 1 - p)
@@ -204,4 +211,135 @@ any_share = Exercise(
     "The same function moves a model to a season with more disease, or less.",
     id="calibration.any_share",
     passes="`p` is a numpy array. `trained_at` and `prevalence` are numbers between 0 and 1.",
+)
+
+
+def calibrate_and_score(X: pd.DataFrame, spam: np.ndarray) -> float:
+    from sklearn.calibration import CalibratedClassifierCV
+    from sklearn.frozen import FrozenEstimator
+    from sklearn.metrics import brier_score_loss
+    from sklearn.model_selection import train_test_split
+    from sklearn.naive_bayes import GaussianNB
+
+    X_rest, X_test, y_rest, y_test = train_test_split(X, spam, stratify=spam, random_state=0)
+    X_train, X_spare, y_train, y_spare = train_test_split(X_rest, y_rest, random_state=0)
+    model = GaussianNB().fit(X_train, y_train)
+    repair = CalibratedClassifierCV(FrozenEstimator(model), method="isotonic")
+    repair.fit(X_spare, y_spare)
+    return brier_score_loss(y_test, repair.predict_proba(X_test)[:, 1])
+
+
+def _brier(y: np.ndarray, p: np.ndarray) -> float:
+    return np.mean((p.astype(float) - y) ** 2)
+
+
+def _is_bayes(call: Call) -> bool:
+    return type(call.estimator).__module__ == "sklearn.naive_bayes"
+
+
+def _require_probabilities(test: Call) -> None:
+    if test.method == "predict" and hasattr(test.estimator, "predict_proba"):
+        raise Wrong("`predict` gives only yes or no. The Brier score needs `predict_proba`.")
+
+
+def _bayes_within(run: Run, whole: Call | None) -> list[Call]:
+    """The predictions that naive Bayes made during another call, or as that call."""
+    within = [call for call in run.calls if whole in [call, *call.outer()]]
+    return [call for call in within if _is_bayes(call) and call.output is not None]
+
+
+def _bayes_before(run: Run, repair: Call) -> list[list[Call]]:
+    """Naive Bayes predictions, of one call or of folds, as many as a repair by hand was given."""
+    earlier = run.calls[: run.calls.index(repair)]
+    made = [call for call in earlier if _is_bayes(call) and call.output is not None]
+    runs = [made[start:end] for end in range(len(made), 0, -1) for start in range(end)]
+    return [calls for calls in runs if len(Report(calls).rows) == len(repair.rows)]
+
+
+def _fault(spam: np.ndarray, scored: list[Call], calibration: list[Call]) -> str | None:
+    """Both lists hold predictions of naive Bayes: for the test emails, and for the repair."""
+    test, spare = Report(scored).rows, Report(calibration).rows
+    if Report(scored).seen():
+        return "Naive Bayes learnt from some of the emails behind your score. Split first."
+    if np.isin(test, spare).any():
+        return "The repair learnt from some of the emails behind your score. Keep them apart."
+    if any(call.fit and np.isin(call.rows, call.fit.rows).any() for call in calibration):
+        return (
+            "The repair learnt from emails that naive Bayes was trained on. A model does better "
+            "on those than on new ones, so give the repair its own emails."
+        )
+    for name, rows in {"test": test, "calibration": spare}.items():
+        if abs(spam[rows].mean() - spam.mean()) > 4 * spam.std() / np.sqrt(len(set(rows))):
+            return (
+                f"Of your {name} emails, {spam[rows].mean():.0%} are spam. In the whole table, "
+                f"{spam.mean():.0%} are. Split at random, and do not rebalance them."
+            )
+    return None
+
+
+def _repaired_by_hand(run: Run, spam: np.ndarray) -> Report | None:
+    """A repair that is given bare probabilities has the rows of the predictions that fed it."""
+    by_hand = [call for call in run.predictions if (call.rows == UNKNOWN).all()]
+    for repair in reversed(by_hand):
+        for scored in _bayes_before(run, repair):
+            known = replace(repair, rows=Report(scored).rows)
+            report = Run(run.result, [known]).find(run.result, spam, _brier)
+            if report and repair.fit and (sets := _bayes_before(run, repair.fit)):
+                _require_probabilities(repair)
+                faults = [_fault(spam, scored, calibration) for calibration in sets]
+                if all(faults):
+                    raise Wrong(faults[0])
+                return report
+    if by_hand:
+        raise Wrong(
+            "The check cannot link your score to the emails behind it. For a repair by hand, "
+            "call `predict_proba` on the calibration emails and on the test emails separately. "
+            "Then return the Brier score of the repaired test probabilities."
+        )
+    return None
+
+
+def _check_repair(run: Run, spam: np.ndarray, test: Call) -> None:
+    _require_probabilities(test)
+    if not (scored := _bayes_within(run, test)):
+        raise Wrong("That score is not from naive Bayes. Use `GaussianNB` for this task.")
+    outer = [call for each in scored for call in each.outer()]
+    repairs = [call for call in outer if isinstance(call.estimator, CalibratedClassifierCV)]
+    if not repairs:
+        raise Wrong("That is the score of naive Bayes with no repair. Now calibrate it.")
+    if fault := _fault(spam, scored, _bayes_within(run, repairs[0].fit)):
+        raise Wrong(fault)
+
+
+def _check_turn(answer: Answer) -> str:
+    emails = datasets.spam().drop_duplicates()
+    X, spam = marked(emails.drop(columns="type").astype(float)), (emails.type == "spam").to_numpy()
+    run = watch(answer, X, X, spam)
+    if report := run.find(run.result, spam, _brier):
+        for test in report.tests:
+            _check_repair(run, spam, test)
+        report.keep_apart(fewest=100)
+    else:
+        report = _repaired_by_hand(run, spam) or run.report(run.result, spam, _brier, "Brier score")
+    return (
+        f"Your Brier score is {run.result:.3f}, on {len(set(report.rows)):,} emails that fitted "
+        f"neither the model nor the repair. A constant scores {spam[report.rows].var():.3f}."
+    )
+
+
+your_turn = Exercise(
+    _check_turn,
+    calibrate_and_score,
+    [
+        "You need three parts: to train, to calibrate and to test. Call `train_test_split`, from "
+        "`sklearn.model_selection`, twice. The second call splits the bigger part again.",
+        "Fit `GaussianNB()` on the training part. Then fit "
+        '`CalibratedClassifierCV(FrozenEstimator(model), method="isotonic")` on the calibration '
+        "part.",
+        "Take the repair's `predict_proba(X_test)[:, 1]`. Give the test labels and those "
+        "probabilities to `brier_score_loss`, and return the result.",
+    ],
+    "Try both methods, sigmoid and isotonic. On these emails they are not equally good.",
+    id="calibration.your_turn",
+    passes="`X` is a DataFrame of numbers. `spam` is a numpy array of True and False.",
 )

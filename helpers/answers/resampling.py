@@ -349,7 +349,7 @@ def _invented_from_test_rows(run: Run, fit: Call, test: Call) -> bool:
 
 
 def _rebalanced(run: Run, fit: Call, damp: np.ndarray, block: np.ndarray) -> bool:
-    steps = [call for call in run.calls if call is fit or fit in call.outer()]
+    steps = [call for call in run.calls if fit in [call, *call.outer()]]
     return (
         any(c.method == "fit_resample" or getattr(c.estimator, "class_weight", 0) for c in steps)
         or UNKNOWN in fit.rows
@@ -405,7 +405,7 @@ your_turn = Exercise(
         "`predict` uses a cutoff of 0.5. Give `damp[test]` and the alarms for `bands[test]` to "
         "the lesson's `bill`, and return the result.",
     ],
-    "Before you thank the sampler, try the plain model with a cutoff of 0.1.",
+    "Does the sampler help? Compare with the plain model at a cutoff of 0.1.",
     id="resampling.your_turn",
     passes="`bands` is a DataFrame of numbers. `damp` is a numpy array of True and False. `block` "
     "is a numpy array of block numbers.",

@@ -15,7 +15,8 @@ from matplotlib.figure import Figure
 from helpers import colours
 from helpers.figures import panels
 from helpers.plots import classifier
-from helpers.plots.common import bars, heading, key, log_axis
+from helpers.plots.common import heading, key, log_axis
+from helpers.style import drawing
 
 
 def reliability_curve(
@@ -89,30 +90,23 @@ class PromiseView:
         bin_counts(self.counts, table, colours.RIVAL)
 
 
-def repair_maps(p: np.ndarray, repaired: Mapping[str, np.ndarray], table: pd.DataFrame) -> Figure:
+def repair_maps(p: pd.Series, repaired: pd.DataFrame, table: pd.DataFrame) -> Figure:
     """What each repair turns `p` into, over the reliability curve that it should follow."""
-    figure, axes = panels(len(repaired), height=4, sharey=True)
-    order = np.argsort(p)
+    figure, axes = panels(len(repaired.columns), height=4, sharey=True)
+    order = p.sort_values().index
     for ax, (name, new) in zip(axes, repaired.items(), strict=True):
         classifier.reliability_backdrop(ax)
         ax.plot(p[order], new[order], color=colours.MODEL, label="what the repair says instead")
         ax.plot(table.promised, table.happened, "o", color=colours.RIVAL, label="what happened")
-        ax.set(title=name, xlabel="Probability before repair", ylabel="")
+        ax.set(title=str(name).capitalize(), xlabel="Probability before repair", ylabel="")
     axes[0].set_ylabel("Probability after repair")
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     heading(figure, "A repair replaces each promise by what tends to happen")
     return figure
 
 
-def claimed_and_delivered(claimed: pd.Series, delivered: pd.Series, bills: pd.Series) -> Figure:
-    """Each model's calibration error on its own rows and on fresh ones, and its bill."""
-    figure, (own, fresh, money) = panels(3, height=3.5, sharey=True)
-    bars(own, claimed.to_dict(), colours.CLAIMED, "{:.3f}")
-    bars(fresh, delivered.to_dict(), colours.DELIVERED, "{:.3f}")
-    bars(money, bills.to_dict(), colours.DELIVERED, "{:,.0f}")
-    limits = (0, 1.3 * max(claimed.max(), delivered.max()))
-    own.set(title="Claimed", xlabel="ECE on the rows last fitted", xlim=limits)
-    fresh.set(title="Delivered", xlabel="ECE on fresh plots", xlim=limits)
-    money.set(title="Paid", xlabel="Bill per 1,000 fresh plots", xlim=(0, 1.25 * bills.max()))
-    heading(figure, "A model can look calibrated on its own rows and fail on the farm")
-    return figure
+@drawing()
+def in_plain_words(ax: Axes, title: str) -> None:
+    """Give scikit-learn's `CalibrationDisplay` the lesson's labels."""
+    ax.set(title=title, xlabel="Promised probability", ylabel="Share that were diseased")
+    ax.legend(loc="upper left")

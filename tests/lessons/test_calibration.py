@@ -1,7 +1,21 @@
 import numpy as np
 import pytest
+from imblearn.under_sampling import RandomUnderSampler
 from scipy.special import logit
-from sklearn.calibration import calibration_curve
+from sklearn.calibration import CalibratedClassifierCV, calibration_curve
+from sklearn.frozen import FrozenEstimator
+from sklearn.isotonic import IsotonicRegression
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import (
+    KFold,
+    cross_val_predict,
+    cross_val_score,
+    train_test_split,
+)
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 
 from helpers import Farm
 from helpers.plots import calibration as plots
@@ -9,24 +23,57 @@ from tests import course
 
 REPAIRS = ["prior correction", "sigmoid", "isotonic"]
 
+
+def scored(holds):
+    return lambda result: holds(course.definitions("09_calibration")["compare"](*result))
+
+
+def bills(ways, *settings):
+    return course.bills("09_calibration", ways, *settings)
+
+
+def share(ways, name, of, *settings):
+    return bills(ways, *settings)[name] / bills(ways, *settings)[of]
+
+
+REPAIRED = {
+    "the two ROC-AUCs are within 0.01": lambda card: (
+        abs(card["ROC-AUC"]["balanced"] - card["ROC-AUC"]["plain"]) < 0.01
+    ),
+    "balancing makes ECE at least 10 times worse": lambda card: (
+        card.ECE["balanced"] >= 10 * card.ECE["plain"]
+    ),
+    "each repair removes over three quarters of it": lambda card: (
+        card.ECE[REPAIRS].max() < card.ECE["balanced"] / 4
+    ),
+    "each repair brings the Brier score back": lambda card: (
+        card.Brier[REPAIRS].max() < card.Brier["plain"] + 0.005
+    ),
+    "each repair lowers the bill": lambda card: card.bill[REPAIRS].max() < card.bill["balanced"],
+    "balanced calibration rows repair almost nothing": lambda card: (
+        card.ECE["sigmoid, balanced rows"] > 0.8 * card.ECE["balanced"]
+    ),
+}
+
 CLAIMS = {
-    "break_and_repair": {
-        "the two ROC-AUCs are within 0.01": lambda card: (
-            abs(card["ROC-AUC"]["balanced"] - card["ROC-AUC"]["plain"]) < 0.01
+    "break_and_repair": {text: scored(holds) for text, holds in REPAIRED.items()},
+    "mistake_and_repair": {
+        "the mistake's claim is about right": lambda ways: (
+            0.9 < share(ways, "mistake claimed", "mistake delivered") < 1.1
         ),
-        "balancing makes ECE at least 10 times worse": lambda card: (
-            card.ECE["balanced"] >= 10 * card.ECE["plain"]
+        "it pays about 30% more": lambda ways: (
+            1.2 < share(ways, "mistake delivered", "repair delivered") < 1.4
         ),
-        "each repair removes over three quarters of it": lambda card: (
-            card.ECE[REPAIRS].max() < card.ECE["balanced"] / 4
+        "at 0.23 it is as cheap as the repair at 0.05": lambda ways: (
+            bills(ways, 0.23)["mistake delivered"]
+            == pytest.approx(bills(ways)["repair delivered"], rel=0.03)
         ),
-        "each repair lowers the bill": lambda card: (
-            card.bill[REPAIRS].max() < card.bill["balanced"]
+        "at 1:1 and 0.5 it loses to never spraying, and the repair wins": lambda ways: (
+            share(ways, "repair delivered", "never spray", 0.5, 1)
+            < 1
+            < share(ways, "mistake delivered", "never spray", 0.5, 1)
         ),
-        "balanced calibration rows repair next to nothing": lambda card: (
-            card.ECE["sigmoid, balanced rows"] > 0.8 * card.ECE["balanced"]
-        ),
-    }
+    },
 }
 
 
@@ -38,7 +85,85 @@ def brier(y, p):
     return np.mean((p - y) ** 2)
 
 
+def frozen(model, X, y):
+    repair = CalibratedClassifierCV(FrozenEstimator(model), method="isotonic").fit(X, y)
+    return lambda new: repair.predict_proba(new)[:, 1]
+
+
+def isotonic_by_hand(model, X, y):
+    repair = IsotonicRegression(out_of_bounds="clip").fit(model.predict_proba(X)[:, 1], y)
+    return lambda new: repair.predict(model.predict_proba(new)[:, 1])
+
+
+def sigmoid_by_hand(model, X, y):
+    repair = LogisticRegression().fit(model.predict_proba(X)[:, 1:], y)
+    return lambda new: repair.predict_proba(model.predict_proba(new)[:, 1:])[:, 1]
+
+
+def yes_or_no_by_hand(model, X, y):
+    repair = LogisticRegression().fit(model.predict_proba(X)[:, 1:], y)
+    return lambda new: 1.0 * repair.predict(model.predict_proba(new)[:, 1:])
+
+
+def on_balanced_rows(model, X, y):
+    return frozen(model, *RandomUnderSampler().fit_resample(X, y))
+
+
+def in_parts(repair=frozen, fit=0, calibrate=1, test=2, model=GaussianNB):
+    """Three equal parts in numpy, with each job given to any of them."""
+
+    def attempt(X, spam):
+        X, parts = X.to_numpy(), np.random.permutation(4_200).reshape(3, -1)
+        fitted = model().fit(X[parts[fit]], spam[parts[fit]])
+        forecast = repair(fitted, X[parts[calibrate]], spam[parts[calibrate]])
+        return brier(spam[parts[test]], forecast(X[parts[test]]))
+
+    return attempt
+
+
+def inner_folds(X, spam):
+    X_train, X_test, y_train, y_test = train_test_split(X, spam)
+    model = CalibratedClassifierCV(make_pipeline(StandardScaler(), GaussianNB()), cv=2)
+    return round(brier(y_test, model.fit(X_train, y_train).predict_proba(X_test)[:, 1]), 3)
+
+
+def nested_folds(X, spam):
+    model, folds = CalibratedClassifierCV(GaussianNB(), cv=2), KFold(3, shuffle=True)
+    return -cross_val_score(model, X, spam, cv=folds, scoring="neg_brier_score").mean()
+
+
+def folds_by_hand(X, spam):
+    X_train, X_test, y_train, y_test = train_test_split(X, spam)
+    p = cross_val_predict(GaussianNB(), X_train, y_train, method="predict_proba")[:, 1]
+    repair = IsotonicRegression(out_of_bounds="clip").fit(p, y_train)
+    model = GaussianNB().fit(X_train, y_train)
+    return brier(y_test, repair.predict(model.predict_proba(X_test)[:, 1]))
+
+
+RIGHT = [
+    in_parts(),
+    in_parts(isotonic_by_hand),
+    in_parts(sigmoid_by_hand),
+    inner_folds,
+    nested_folds,
+    folds_by_hand,
+]
+
 WRONG = {
+    "your_turn": {
+        "Naive Bayes learnt from": in_parts(test=0),
+        "The repair learnt from some": in_parts(calibrate=2),
+        "Keep them apart": in_parts(isotonic_by_hand, calibrate=2),
+        "was trained on": in_parts(calibrate=0),
+        "its own emails": in_parts(sigmoid_by_hand, calibrate=0),
+        "calibration emails, 50% are spam": in_parts(on_balanced_rows),
+        "no repair": in_parts(lambda model, *_: lambda new: model.predict_proba(new)[:, 1]),
+        "only yes or no": in_parts(lambda model, *_: lambda new: 1.0 * model.predict(new)),
+        "needs `predict_proba`": in_parts(yes_or_no_by_hand),
+        "not from naive Bayes": in_parts(model=lambda: DecisionTreeClassifier(max_depth=2)),
+        "not the Brier score": lambda X, spam: -nested_folds(X, spam),
+        "cannot link": lambda X, spam: 1 - folds_by_hand(X, spam),
+    },
     "skill": {
         "Subtract it from 1": lambda y, p: brier(y, p) / brier(y, y.mean()),
         "constant is 0.5": lambda y, p: 1 - brier(y, p) / brier(y, 0.5),
@@ -49,7 +174,7 @@ WRONG = {
         "one half": lambda p, old, new: scaled_odds(p, new / (1 - new)),
         "wrong direction": lambda p, old, new: scaled_odds(p, old * (1 - new) / (1 - old) / new),
         "Those are odds": lambda p, old, new: p / (1 - p) * new / (1 - new) * (1 - old) / old,
-        "log-odds": lambda p, old, new: logit(p) - logit(old) + logit(new),
+        "logarithms": lambda p, old, new: logit(p) - logit(old) + logit(new),
         "scaled the probabilities": lambda p, old, new: p * new / old,
         "two shares": lambda p, old, new: scaled_odds(p, new / old),
     },
@@ -74,14 +199,14 @@ def test_reliability_and_ece_agree_with_scikit_learn(seed, bins):
     happened, promised = calibration_curve(y, p, n_bins=bins, pos_label=1)
     assert table.happened.to_numpy() == pytest.approx(happened)
     assert table.promised.to_numpy() == pytest.approx(promised)
-    assert table.rows.sum() == 60 and (table.low < table.high).all()
+    assert table.rows.sum() == 60
     assert lesson["ece"](y, p, bins) == pytest.approx(abs(happened - promised) @ table.rows / 60)
 
 
 def test_intervals_cover_the_true_share_about_95_times_in_100():
-    reliability = course.definitions("09_calibration")["reliability"]
+    with_intervals = course.definitions("09_calibration")["with_intervals"]
     samples = (Farm(seed).plots(2_000, "coverage") for seed in range(60))
-    tables = [reliability(rows.diseased, rows.p_true) for rows in samples]
+    tables = [with_intervals(rows.diseased, rows.p_true) for rows in samples]
     covered = np.concatenate([table.promised.between(table.low, table.high) for table in tables])
     assert 0.92 < covered.mean() < 0.98
 
@@ -92,9 +217,15 @@ def test_prior_correction_matches_the_worked_example_and_keeps_the_ends():
     assert undo_balancing(0.7, 1 / 7) == pytest.approx(7 / 25)
 
 
+def test_good_sensors_do_not_make_the_repair_unnecessary():
+    experiment = course.definitions("09_calibration")["mistake_and_repair"]
+    ways = [experiment(seed, noise=0.5) for seed in range(20)]
+    assert sum(share(each, "mistake delivered", "repair delivered") > 1.15 for each in ways) >= 18
+
+
 def test_a_curve_can_be_drawn_from_one_bin_without_intervals():
     table = course.definitions("09_calibration")["reliability"](np.zeros(3), np.zeros(3))
-    figure = plots.reliability({"model": table.drop(columns=["low", "high"])}, "One bin")
+    figure = plots.reliability({"model": table}, "One bin")
     figure.canvas.draw()
     assert figure.axes[0].lines[-1].get_xydata().tolist() == [[0, 0]]
 
@@ -104,7 +235,7 @@ def test_the_balanced_model_scores_worse_than_a_constant_and_decides_better():
     lesson, held = course.definitions("09_calibration"), 0
     for seed in range(20):
         train, fresh = Farm(seed).plots(2_000, "train"), Farm(seed).plots(20_000, "fresh")
-        balanced = lesson["risk"](lesson["fit"](lesson["halved"](train, seed)), fresh)
+        balanced = lesson["risk"](lesson["fit"](lesson["halved"](train)), fresh)
         constant = np.full(len(fresh), train.diseased.mean())
         card = lesson["compare"](fresh.diseased, {"balanced": balanced, "constant": constant})
         excess = card.loc["balanced"] - card.loc["constant"]

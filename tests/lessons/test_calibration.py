@@ -235,7 +235,7 @@ def test_the_balanced_model_scores_worse_than_a_constant_and_decides_better():
     lesson, held = course.definitions("09_calibration"), 0
     for seed in range(20):
         train, fresh = Farm(seed).plots(2_000, "train"), Farm(seed).plots(20_000, "fresh")
-        balanced = lesson["risk"](lesson["fit"](lesson["halved"](train)), fresh)
+        balanced = lesson["risk"](lesson["fit"](lesson["undersampled"](train)), fresh)
         constant = np.full(len(fresh), train.diseased.mean())
         card = lesson["compare"](fresh.diseased, {"balanced": balanced, "constant": constant})
         excess = card.loc["balanced"] - card.loc["constant"]

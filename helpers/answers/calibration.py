@@ -290,7 +290,7 @@ def _repaired_by_hand(run: Run, spam: np.ndarray) -> Report | None:
                 if all(faults):
                     raise Wrong(faults[0])
                 return report
-    if by_hand:
+    if by_hand and not run.find(run.result, spam, _brier):
         raise Wrong(
             "The check cannot link your score to the emails behind it. For a repair by hand, "
             "call `predict_proba` on the calibration emails and on the test emails separately. "
@@ -315,12 +315,12 @@ def _check_turn(answer: Answer) -> str:
     emails = datasets.spam().drop_duplicates()
     X, spam = marked(emails.drop(columns="type").astype(float)), (emails.type == "spam").to_numpy()
     run = watch(answer, X, X, spam)
-    if report := run.find(run.result, spam, _brier):
+    report = _repaired_by_hand(run, spam)
+    if report is None:
+        report = run.report(run.result, spam, _brier, "Brier score")
         for test in report.tests:
             _check_repair(run, spam, test)
         report.keep_apart(fewest=100)
-    else:
-        report = _repaired_by_hand(run, spam) or run.report(run.result, spam, _brier, "Brier score")
     return (
         f"Your Brier score is {run.result:.3f}, on {len(set(report.rows)):,} emails that fitted "
         f"neither the model nor the repair. A constant scores {spam[report.rows].var():.3f}."

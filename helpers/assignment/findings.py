@@ -108,9 +108,7 @@ def _skill(result: Result, model: str) -> Note:
         )
     # Predictions that are classes, or badly calibrated, can have a poor Brier score and still help.
     for metric, word in (("roc_auc", "Ranking"), ("balanced_accuracy", "Sorting")):
-        if (*honest, metric) in result.values and result.difference(
-            honest, baseline, metric
-        ).low > 0:
+        if (*honest, metric) in result.values and _is_above(result, model, metric):
             return Note(
                 f"{word} skill for {name}, and no more",
                 f"The honest {METRICS[metric]} is {score_text(result, *honest, metric)}, but the "
@@ -119,6 +117,13 @@ def _skill(result: Result, model: str) -> Note:
     if low < 1:
         return Note(f"No skill shown for {name}", f"{facts} More data could show some, or none.")
     return Note(f"No skill for {name}", facts)
+
+
+def _is_above(result: Result, model: str, metric: str) -> bool:
+    """The model's own interval counts too: the finding quotes it, and must not contradict it."""
+    lead = result.difference(("honest", model), ("honest", "baseline"), metric)
+    low = result.interval("honest", model, metric).low
+    return lead.low > 0 and low > result.values["honest", "baseline", metric]
 
 
 def _plural(result: Result) -> str:

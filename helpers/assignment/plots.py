@@ -1,6 +1,7 @@
 """The assignment's figures."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,6 +47,7 @@ def thinned(n: int, most: int = 3_000) -> np.ndarray:
     return np.linspace(0, n - 1, min(n, most)).astype(int)
 
 
+@lru_cache(1)  # the report shows it again
 def folds(plan: Plan) -> list[Picture]:
     """Which rows train and which test, and for coordinates the same on the map."""
     task, n = plan.task, len(plan.groups)
@@ -98,6 +100,7 @@ def _map(plan: Plan) -> Picture:
     return Picture(figure, "The first fold of each split, on the map of the rows.")
 
 
+@lru_cache(1)  # the report shows it again
 def two_splits(result: Result) -> Picture:
     """Each model's scores under both splits, with their intervals."""
     task, models = result.task, result.models

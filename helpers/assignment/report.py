@@ -123,7 +123,8 @@ def _settings(result: Result) -> str:
 def _figures(pictures: Sequence[plots.Picture]) -> str:
     html = ""
     for figure, caption in pictures:
-        figure.canvas.draw()
+        if figure.stale:
+            figure.canvas.draw()
         source, text = base64.b64encode(png(figure)).decode(), escape(caption)
         image = f'<img src="data:image/png;base64,{source}" alt="{text}">'
         html += f"<figure>{image}<figcaption>{text}</figcaption></figure>"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ NEAR = 0.95
 ONE_BY_ONE = 3  # a band of more columns than this gets one note
 
 
+@lru_cache(1)  # the report lists them again
 def find_suspects(task: Task) -> list[Note]:
     y = pd.Series(task.y, task.X.index, name=task.target)
     numbers = pd.concat([task.X] if task.classes else [y, task.X], axis=1).select_dtypes("number")

@@ -58,6 +58,11 @@ def result_of(n_groups=30, spread=0.001, models=("forest",), drag=1.001, **metri
             "No skill for the forest",
         ),
         ({"brier": (0.05, 0.05, 0.05), "roc_auc": (0.5, 0.7, 0.7)}, "No gap", "Ranking skill"),
+        (  # the lead's interval is above 0, but the ROC-AUC's own goes down to 0.2
+            {"brier": (0.05, 0.05, 0.05), "roc_auc": (0.5, 0.93, 0.93), "spread": 0.03},
+            "No gap shown",
+            "No skill shown",
+        ),
     ],
 )
 def test_verdicts(scores, gap, skill):

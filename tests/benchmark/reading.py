@@ -1,11 +1,13 @@
 """`python -m tests.benchmark.reading`: the reader beside its libraries, and at its limits."""
 
 import csv
+import re
 import subprocess
 import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pandas as pd
@@ -69,14 +71,24 @@ def save_workbook(rows, path):
     book.save(path)
 
 
+def save_with_formulas(plain, path):
+    """A copy in which one column is computed, with its results saved."""
+    with ZipFile(plain) as source, ZipFile(path, "w", ZIP_DEFLATED) as copy:
+        for name in source.namelist():
+            copy.writestr(
+                name, re.sub(rb'(<c r="T\d+" t="n">)', rb"\1<f>S2</f>", source.read(name))
+            )
+
+
 def speed(folder):
     rows = table(100_000)
     rows.to_csv(folder / "table.csv", index=False)
     rows.to_csv(folder / "quoted.csv", index=False, quoting=csv.QUOTE_NONNUMERIC)
     rows.assign(field=rows.field + ", east").to_csv(folder / "commas.csv", index=False)
     save_workbook(rows, folder / "table.xlsx")
+    save_with_formulas(folder / "table.xlsx", folder / "computed.xlsx")
     print("| File | `read_table` | Library | Ratio |\n|---|---|---|---|")
-    for name in ["table.csv", "quoted.csv", "commas.csv", "table.xlsx"]:
+    for name in ["table.csv", "quoted.csv", "commas.csv", "table.xlsx", "computed.xlsx"]:
         library = pd.read_csv if name.endswith(".csv") else calamine
         ours, theirs = cpu_seconds(folder / name, read_table, library)
         print(f"| {name} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.1f} |", flush=True)

@@ -1,0 +1,208 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import accuracy_score, log_loss, roc_auc_score
+from sklearn.model_selection import GridSearchCV, train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+
+from tests import course
+
+NAME = "14_is_it_really_better"
+
+
+def share(ways, name, of):
+    found = course.bills(NAME, ways)
+    return found[name] / found[of]
+
+
+def overstated(found):
+    return found["winners claim"] / found.delivered
+
+
+PLANNED = ["accuracy, planned", "log loss, planned"]
+
+CLAIMS = {
+    "planned_tests": {
+        "log loss needs under a quarter of the plots that accuracy needs": lambda found: (
+            found.plots["log loss, planned"] < found.plots["accuracy, planned"] / 4
+        ),
+        "both plans deliver about 80% power": lambda found: (
+            found.power[PLANNED].between(0.75, 0.86).all()
+        ),
+        "300 plots win under one test in ten by accuracy": lambda found: (
+            found.power["accuracy, small"] < 0.1
+        ),
+        "and those winners claim over four times the gain": lambda found: (
+            overstated(found)["accuracy, small"] > 4
+        ),
+        "the winners of a planned test claim only a little more": lambda found: (
+            overstated(found)[PLANNED].between(1, 1.2).all()
+        ),
+    },
+    "mistake_and_repair": {
+        "the repair saves a few per cent": lambda ways: (
+            0.93 < share(ways, "repair delivered", "mistake delivered") < 0.99
+        ),
+        "both claims are about right": lambda ways: all(
+            0.9 < share(ways, f"{way} claimed", f"{way} delivered") < 1.1
+            for way in ("mistake", "repair")
+        ),
+    },
+    "rarer": {
+        "a rare disease needs several times the plots": lambda found: (
+            found.loc["plots"].iloc[-1] > 3 * found.loc["plots"].iloc[0]
+        ),
+        "but about as many cases": lambda found: (
+            found.loc["cases"].max() < 2.2 * found.loc["cases"].min()
+        ),
+    },
+    "fields_needed": {
+        "five times the points save under a quarter of the fields": lambda found: (
+            found["50 in each field"].fields > 0.75 * found["10 in each field"].fields
+        )
+    },
+    "worst_slice": {
+        "the fault hardly moves the pooled score": lambda found: (
+            np.ptp(found.loc["all plots"].to_numpy()) < 0.035
+        ),
+        "its slice is below the luck line": lambda found: (
+            found["mixed cables"]["worst of 20 slices"] < found["mixed cables"]["luck line"]
+        ),
+        "with no fault the worst slice looks weak": lambda found: (
+            found["no fault"]["worst of 20 slices"] < found["no fault"]["all plots"] - 0.04
+        ),
+        "but is above the luck line": lambda found: (
+            found["no fault"]["worst of 20 slices"] >= found["no fault"]["luck line"]
+        ),
+    },
+}
+
+
+def linear():
+    return make_pipeline(StandardScaler(), LogisticRegression(C=0.1))
+
+
+def summary(old, new, worth):
+    gains = old - new
+    return gains.mean(), 1.96 * gains.std() / len(gains) ** 0.5, (2.8 * gains.std() / worth) ** 2
+
+
+def attempt(model=linear, finish=summary, seeds=(1, 1), fit_all=False, power=2, drop=True):
+    def pilot(X, spam, extra, worth):
+        losses = []
+        for table, seed in zip((X.drop(columns=extra) if drop else X, X), seeds, strict=True):
+            X_train, X_test, y_train, y_test = train_test_split(table, spam, random_state=seed)
+            fitted = model().fit(*((table, spam) if fit_all else (X_train, y_train)))
+            losses.append(abs(y_test.to_numpy() - fitted.predict_proba(X_test)[:, 1]) ** power)
+        return finish(*losses, worth)
+
+    return pilot
+
+
+def in_numpy(X, spam, extra, worth):
+    """Scaled outside a pipeline, with 2 for 1.96, and rounded."""
+    y, test, losses = spam.to_numpy(), np.arange(len(X)) % 3 == 0, []
+    for table in (X.to_numpy(), X.drop(columns=extra).to_numpy()):
+        scaler = StandardScaler().fit(table[~test])
+        model = LogisticRegression().fit(scaler.transform(table[~test]), y[~test])
+        losses.append((y[test] - model.predict_proba(scaler.transform(table[test]))[:, 1]) ** 2)
+    gains = losses[1] - losses[0]
+    needed = course.definitions(NAME)["plots_needed"](gains.std(), worth)
+    return [round(gains.mean(), 4), round(2 * stats.sem(gains), 4), needed]
+
+
+def scaled_once(X, spam, extra, worth):
+    """The old model's columns are taken from the scaled array."""
+    X_train, X_test, y_train, y_test = train_test_split(X, spam)
+    scaler, losses = StandardScaler().fit(X_train), []
+    for kept in (~X.columns.isin(extra), slice(None)):
+        model = LogisticRegression().fit(scaler.transform(X_train)[:, kept], y_train)
+        losses.append((y_test - model.predict_proba(scaler.transform(X_test)[:, kept])[:, 1]) ** 2)
+    return summary(*losses, worth)
+
+
+def by_predict(X, spam, extra, worth):
+    return linear().fit(X, spam).score(X, spam), 0.01, 100
+
+
+def changed(position, value):
+    def finish(old, new, worth):
+        result = list(summary(old, new, worth))
+        result[position] = value(old, new)
+        return result
+
+    return attempt(finish=finish)
+
+
+RIGHT = [
+    in_numpy,
+    scaled_once,
+    attempt(lambda: RandomForestClassifier(5)),
+    attempt(lambda: GridSearchCV(DecisionTreeClassifier(), {"max_depth": [2, 3]}, cv=2)),
+]
+
+WRONG = {
+    "your_turn": {
+        "had reached `fit`": attempt(fit_all=True),
+        "one split for both": attempt(seeds=(1, 2)),
+        "two models": attempt(drop=False),
+        "not the fall in Brier score": attempt(power=1),
+        "wrong sign": attempt(finish=lambda old, new, worth: summary(new, old, worth)),
+        "paired gains": changed(1, lambda old, new: 1.96 * stats.sem(new)),
+        "pilot's own gain": attempt(finish=lambda a, b, _: summary(a, b, (a - b).mean())),
+        "to `plots_needed`": changed(2, lambda old, new: 1_000),
+        "needs probabilities": by_predict,
+        "three ordinary numbers": lambda X, spam, extra, worth: (0.1, 0.2),
+    },
+    "smallest": {
+        "That is the margin": lambda gains, n: 1.96 * gains.std() / n**0.5,
+        "one standard error": lambda gains, n: gains.std() / n**0.5,
+        "as large as the pilot": lambda gains, n: 2.8 * stats.sem(gains),
+        "square root of `n`": lambda gains, n: 2.8 * gains.std() / n,
+        "variance": lambda gains, n: 2.8 * gains.var() / n**0.5,
+    },
+}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_scores_by_hand_agree_with_scikit_learn(seed):
+    lesson, rng = course.definitions(NAME), np.random.default_rng(seed)
+    y, (old, new) = rng.integers(0, 2, 80), rng.integers(1, 10, (2, 80)) / 10  # with ties
+    rows = pd.DataFrame({"y": y, "old": old, "new": new})
+    rise = accuracy_score(y, new >= 0.5) - accuracy_score(y, old >= 0.5)
+    assert lesson["accuracy_gains"](rows).mean() == pytest.approx(rise)
+    fall = log_loss(y, old) - log_loss(y, new)
+    assert lesson["log_loss_gains"](rows).mean() == pytest.approx(fall)
+    assert lesson["auc"](y, new) == pytest.approx(roc_auc_score(y, new))
+
+
+def test_the_plan_gives_80_per_cent_power_to_a_t_test():
+    n = course.definitions(NAME)["plots_needed"](spread=3, gain=0.2)
+    power = stats.nct.sf(stats.t.ppf(0.975, n - 1), n - 1, 0.2 / 3 * np.sqrt(n))
+    assert power == pytest.approx(0.8, abs=0.002)
+
+
+@pytest.mark.parametrize("score", ["accuracy_gains", "log_loss_gains"])
+def test_a_useless_sensor_wins_at_most_about_one_test_in_40(score):
+    lesson = course.definitions(NAME)
+    gains = lesson[score](lesson["two_models"](0, warming=0))
+    for n in (200, 300, 3_000):
+        assert lesson["many_tests"](gains, n).wins.mean() < 0.04
+
+
+@pytest.mark.slow
+def test_equal_slices_cross_the_luck_line_about_one_time_in_20():
+    lesson, slices = course.definitions(NAME), np.arange(500) // 100
+    rows, crossed = lesson["two_models"](0), []
+    for y, p in zip(
+        *(rows[name].to_numpy().reshape(-1, 500)[:150] for name in ("y", "new")), strict=True
+    ):
+        crossed.append(
+            lesson["slice_scores"](y, p, slices).min() < lesson["luck_line"](y, p, slices)
+        )
+    assert 0.01 < np.mean(crossed) < 0.11

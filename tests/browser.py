@@ -155,6 +155,9 @@ class Tab:
         cells = enumerate(self.cells())
         return [i for i, c in cells if c["cell_type"] == "code" and code in "".join(c["source"])]
 
+    def explorers(self):
+        return sorted([*self.find("explore("), *self.find("show_bills(")])
+
     def output(self, index):
         """A cell's output area, scrolled into view."""
         self.page.evaluate("i => panel.content.scrollToItem(i, 'end')", index)

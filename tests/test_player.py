@@ -225,7 +225,7 @@ def test_each_explorer_fits_a_laptop_and_passes_axe(lab, expect, name):
 
     tab = lab[1](name)
     tab.run_all()
-    for index in [*tab.find("explore("), *tab.find("TuningGame("), tab.find(".ask()")[0]]:
+    for index in [*tab.explorers(), *tab.find("TuningGame("), tab.find(".ask()")[0]]:
         area = tab.output(index)
         if not any("still" in o.get("metadata", {}) for o in tab.cells()[index]["outputs"]):
             continue  # lesson 13 makes one only for coordinates

@@ -54,12 +54,17 @@ def side_by_side(opened):
     return times["Baseline"]
 
 
-def anew(tab):
-    """Run the first explorer's cell again, so that no frame is remembered."""
-    index = tab.find("explore(")[0]
-    tab.page.mouse.move(0, 0)
+def run_first_explorer(tab):
+    index = tab.explorers()[0]
     tab.page.evaluate("i => { panel.content.activeCellIndex = i }", index)
     tab.command("notebook:run-cell")
+    return index
+
+
+def anew(tab):
+    """Run the first explorer's cell again, so that no frame is remembered."""
+    tab.page.mouse.move(0, 0)
+    index = run_first_explorer(tab)
     tab.page.wait_for_timeout(800)
     area, _, handle = next(hand.sliders(tab, [index]))
     return area, handle
@@ -110,8 +115,7 @@ def endurance(opened):
             hand.press(area, handle, "ArrowRight" if turn // 50 % 2 == 0 else "ArrowLeft", 0)
 
         def run_again(_):
-            tab.page.evaluate("i => { panel.content.activeCellIndex = i }", tab.find("explore(")[0])
-            tab.command("notebook:run-cell")
+            run_first_explorer(tab)
 
         header("MB gained in 500 moves", "MB gained in 20 re-runs")
         row(*(f"{memory.growth_mb(tab, *job):.1f}" for job in ((move, 500), (run_again, 20))))

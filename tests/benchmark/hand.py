@@ -10,7 +10,7 @@ PAUSE, BETWEEN_STEPS = 1.0, 0.4  # seconds for which a reader looks, before a fi
 
 def sliders(tab, cells=None):
     """The output area, label and handle of each slider in these cells, or in every explorer."""
-    for index in cells or tab.find("explore("):
+    for index in cells or tab.explorers():
         area = tab.output(index)
         tab.page.wait_for_timeout(700)
         for slider in area.locator(".widget-slider").all():

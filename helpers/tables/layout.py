@@ -3,12 +3,13 @@
 import re
 import warnings
 from collections import Counter
+from collections.abc import Callable
 from itertools import islice, pairwise
 
 import numpy as np
 import pandas as pd
 
-from helpers.tables import files
+from helpers.tables import files, numerals
 from helpers.tables.messages import Problem, as_text, on_lines, quoted
 from helpers.tables.numerals import NUMBER
 from helpers.tables.settings import Settings
@@ -19,6 +20,11 @@ SUMMARY = re.compile(
     r"|sd|std|st\.? ?dev|standard deviation|min|minimum|max|maximum)[.:]?",
     re.IGNORECASE,
 )
+BORNE_OUT: dict[str, Callable[[float, pd.Series], bool]] = {  # with room for rounding
+    "max": lambda value, above: value >= above.max() - above.std() / 20,
+    "min": lambda value, above: value <= above.min() + above.std() / 20,
+    "sd": lambda value, above: 0.7 * above.std() <= value <= 1.3 * above.std(),
+}
 
 Source = files.TextFile | Workbook
 
@@ -114,7 +120,21 @@ def _summaries(source: Source, body: list[int]) -> list[int]:
         like = (n for n in body if label in str(source.rows[n]))
         if sum(source.cells(n)[k : k + 1] == [label] for n in like) == 1:
             found.append(line)
-    return found
+    return found[:-1] if found and _is_a_name(source, body, found[-1]) else found
+
+
+def _is_a_name(source: Source, body: list[int], line: int) -> bool:
+    """Max may be a cow, and SD a state. Such a row is a summary if its numbers bear that out."""
+    row, above = source.cells(line), body[: body.index(line)]
+    if not (fits := BORNE_OUT.get(next(filter(None, row)).casefold())):
+        return False
+    sample = zip(*map(source.cells, above[:: len(above) // 500 or 1]), strict=False)
+    votes = []
+    for cell, column in zip(row, sample, strict=False):
+        numbers = numerals.parse([cell, *column], numerals.proven_mark(column) or ".")
+        if np.isfinite(numbers[0]) and np.isfinite(numbers[1:]).sum() > 1:
+            votes.append(fits(numbers[0], pd.Series(numbers[1:])))
+    return sum(votes) <= len(votes) / 2
 
 
 def _width(header: list[str], head: list[list[str]]) -> int:

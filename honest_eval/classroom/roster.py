@@ -62,7 +62,7 @@ def _students(path: Path) -> list[Student]:
     unused = [header for header in headers if header not in used]
     reading = read(path, text=dict.fromkeys(used, "exact"), exclude=unused)
     for note in reading.left_out:
-        if note.lead.startswith("Totals"):  # as is a last student called Max
+        if note.lead.startswith("Totals"):
             raise Refusal(
                 f"In {path}, {note.text} may hold totals or a student. Delete totals. Move a "
                 "student to the top of the list."

@@ -80,7 +80,7 @@ def test_a_bad_id_is_named(read, id, said):
         ("id,name\n", "no rows"),
         ("id\n", "1 to 5,000 students, not 0"),
         ("", "empty"),
-        ("name,id\nZoë,a1\nLi,b2\nMax,c3\n", "line 4 may hold totals or a student"),
+        ("name,id\nZoë,a1\nLi,b2\nTotal,c3\n", "line 4 may hold totals or a student"),
     ],
 )
 def test_a_file_that_is_no_roster(read, text, said):

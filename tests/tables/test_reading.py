@@ -76,6 +76,9 @@ SAME = {
     "month names": dated("%d %b %Y"),
     "totals": CLEAN + "Total,,1294.75,31.625,\n",
     "summaries": CLEAN + "Mean,,215.8,6.3,\nSD,,483.4,0.7,\n",
+    "extremes": CLEAN + "Min,,-3.5,5.5,\nMax,,1200.5,7.25,\n",
+    "largest": CLEAN + "Max,,1200,7.25,\n",
+    "spread": CLEAN + "SD,,483.4,0.7,\n",
 }
 
 
@@ -225,6 +228,13 @@ def test_every_line_is_accounted_for(file):
         "Listed in EXCLUDE": "'ph'",
     }
     assert dict(reading.how)["Accented text"] == "'Müller', 'Süd'"
+
+
+@pytest.mark.parametrize("name", ["Max", "Min", "SD"])
+@pytest.mark.parametrize("foot", ["", "Total,,1314.75,37.925,\n"])
+def test_a_last_row_that_is_only_called_like_a_summary_stays(file, name, foot):
+    table = read_table(file(f"{CLEAN}{name},2024-06-01,20,6.3,no\n{foot}"))
+    assert table.field.tolist() == [*EXPECTED["field"], name]
 
 
 def test_a_header_far_below_a_preamble(file):

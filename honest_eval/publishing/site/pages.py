@@ -16,6 +16,7 @@ from honest_eval.publishing.site.links import relinked
 from honest_eval.publishing.site.recording import parts, tags
 
 ONLY_IN_JUPYTER = re.compile(r"Run All Above|Shift ?\+ ?Enter|my-progress\.md")
+READERS_OWN = re.compile(r"^def my_", re.MULTILINE)  # a move in a game that is played in code
 
 
 def sources(
@@ -80,7 +81,7 @@ def _code_cell(cell: NotebookNode, pictures: str) -> NotebookNode:
     if "reveal" in tags(cell):
         fold = Markup('<details class="he-result"><summary>{}</summary>{}</details>')
         shown = fold.format(folding.SUMMARY, shown)
-    if "parameters" in tags(cell):
+    if "parameters" in tags(cell) or READERS_OWN.search(cell.source):
         shown += markup.render("parts/settings.html")
     page = nbformat.v4.new_code_cell(cell.source, id=cell.id)
     if shown:

@@ -1,7 +1,7 @@
 """What the tests of pages and of slides both need."""
 
-GAME, LESSON = "02_splitting", "10_threshold"
-NOTEBOOKS = ["00_start_here", GAME, LESSON, "lecture"]
+LESSON = "10_threshold"
+NOTEBOOKS = ["00_start_here", LESSON, "lecture"]
 
 
 def settled(explorer):

@@ -66,6 +66,11 @@ def test_a_small_explorer_is_kept_whole_with_its_types():
     )
 
 
+def test_a_short_first_slider_can_be_stepped_through():
+    given = {"degree": controls.slider("Degree", 1, 1, 15)} | closing()
+    assert len(readouts(given, budget=500)["degree"]) == 15
+
+
 def test_choices_and_switches_are_never_thinned():
     given = {"choice": controls.choice("Split", "abcde"), "switch": controls.switch("Heat")}
     assert readouts(given) == {"choice": list("abcde"), "switch": ["off", "on"]}

@@ -15,7 +15,7 @@ from helpers.exercises import Exercise
 from helpers.questions import Question
 from honest_eval.publishing import refresh
 from tests import course
-from tests.site.parts import GAME, LESSON, serious_faults, settled, step
+from tests.site.parts import LESSON, serious_faults, settled, step
 
 pytestmark = pytest.mark.slow
 PAGE, PHONE = f"{LESSON}.html", (390, 844)
@@ -162,13 +162,6 @@ def test_results_hints_solutions_and_plumbing_are_folded_until_asked_for(visit, 
         expect(box.locator(".copybtn")).to_have_count(1)
     assert "Run this cell" not in page.locator("article").inner_text()
     assert page.locator("article math").count() > 0
-
-
-def test_a_game_shows_its_picture_and_the_way_to_the_notebook(visit, expect):
-    page = visit(f"{GAME}.html")
-    page.evaluate(OPEN_ALL)
-    page.locator(".he-figure + .he-needs-python").first.get_by_role("link").click()
-    expect(page.locator("article")).to_contain_text("./run")
 
 
 def test_search_works_from_a_file(visit, expect):

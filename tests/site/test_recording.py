@@ -50,6 +50,18 @@ def test_a_rebuild_redoes_only_what_changed(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
+def test_a_game_shows_its_picture_and_the_way_to_the_notebook(tmp_path):
+    game = """from helpers import games, panels
+from helpers.explorer import Explorer
+keypad = games.Keypad(3, games.Play())
+Explorer(panels()[0], lambda play: "Go", "A board.", False, {"play": keypad}).register({})"""
+    write(path := tmp_path / "01_small.ipynb", game)
+    recording.record(tmp_path, path, lambda: None)
+    page = markup.outputs(recording.earlier(tmp_path, path).cells[0], "pictures", slide=False)
+    assert 'alt="A board. Go"' in page and 'href="run.html"' in page and "Run this cell" not in page
+
+
+@pytest.mark.slow
 def test_a_cell_that_fails_stops_the_build_and_is_named(tmp_path):
     write(path := tmp_path / "01_small.ipynb", "int('a dozen')")
     with pytest.raises(Refusal, match=r"(?s)01_small\.ipynb stopped.*a dozen"):

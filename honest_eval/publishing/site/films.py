@@ -16,9 +16,9 @@ from helpers.frames import HEADLINE_INCHES
 from honest_eval.publishing.site import grids
 from honest_eval.publishing.site.folder import write
 
-# For each explorer. These two set the size of the site and the time of its build.
-MOST_BYTES = 2_800_000
-MOST_FRAMES = 500
+# For each explorer. These set the size of the site and the time of its build.
+MOST_BYTES = 5_000_000
+FEWEST_FRAMES, MOST_FRAMES = 200, 500
 MOST_SLOW_FRAMES = 12
 DISK_BYTES = 2_000  # what a small file wastes of its last block
 ABOUT = "film.json"
@@ -60,7 +60,8 @@ def choose_grid(explorer: Explorer, text: str) -> dict[str, grids.Axis]:
     samples = [{name: axis.stops[k].value for name, axis in axes.items()} for k in (0, -1)]
     samples.append(_defaults(axes))
     weight = DISK_BYTES + np.mean([len(camera.moving(values)[1]) for values in samples])
-    return grids.grid(explorer.controls, text, min(MOST_FRAMES, int(MOST_BYTES / weight)))
+    budget = np.clip(MOST_BYTES // weight, FEWEST_FRAMES, MOST_FRAMES)
+    return grids.grid(explorer.controls, text, int(budget))
 
 
 def shoot(

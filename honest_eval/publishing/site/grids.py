@@ -16,6 +16,7 @@ import ipywidgets as widgets
 from helpers.player import positions
 
 STRIDES = (1000, 500, 200, 100, 50, 25, 20, 10, 5, 4, 2, 1)  # these land on round numbers
+STEPPED_THROUGH = 16  # a reader visits every position of a first control this short
 BOX_FACTORS = (0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 4, 10)
 NUMBER = re.compile(r"(?<![\w.])[-−]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?%?")
 NO_POSITION = re.compile(r"\]\([^)]*\)|[Ll]essons? \d\d|^[> ]*\d+\. |· .* until \d:\d\d", re.M)
@@ -91,9 +92,10 @@ def grid(controls: Mapping[str, widgets.Widget], text: str, budget: int) -> dict
     named = {name: each.named_in(text) for name, each in whole.items()}
     finer = {name: [each.thinned(s, named[name]) for s in STRIDES] for name, each in whole.items()}
     kept = {name: levels.pop(0) for name, levels in finer.items()}
-    leading = next(iter(kept))  # the one that is dragged most, which gets twice the stops
+    leading = next(iter(kept))  # the one that is dragged most
+    share = math.inf if len(whole[leading].stops) <= STEPPED_THROUGH else 2
     while waiting := [name for name in finer if finer[name]]:
-        name = min(waiting, key=lambda n: len(kept[n].stops) / (2 if n == leading else 1))
+        name = min(waiting, key=lambda n: len(kept[n].stops) / (share if n == leading else 1))
         candidate = kept | {name: finer[name].pop(0)}
         if size(candidate) <= budget:
             kept = candidate

@@ -4,12 +4,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-import chardet
-import pandas as pd
-
-from helpers.tables.messages import Problem, as_text, quoted
-from helpers.tables.reading import read
-from helpers.tables.workbooks import XLS, ZIP
+from helpers.tables import files, workbooks
+from helpers.tables.messages import Problem, counted, quoted
+from helpers.tables.settings import Settings
 from honest_eval.classroom.refusal import Refusal
 
 MOST_STUDENTS, LONGEST_ID = 5_000, 64
@@ -18,6 +15,7 @@ IDS = ["id", "studentid", "idnumber"]
 NAMES = ["name", "fullname", "studentname", "student"]
 GIVEN, FAMILY = ["firstname", "givenname"], ["lastname", "surname", "familyname"]
 NOT_A_STUDENT = "points possible"  # a row of Canvas's own
+TOTALS = ("total", "totals")
 SAFE = re.compile(r"[^\W_]([\w.@ -]*\w)?")
 RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\..*)?", re.IGNORECASE)
 
@@ -31,8 +29,8 @@ def read_roster(path: Path) -> list[Student]:
     if not path.is_file():
         raise Refusal(f"There is no roster file {path}.")
     try:
-        students = _students(path)
-    except ValueError as problem:
+        students = _students(path, _rows(path))
+    except Problem as problem:
         raise Refusal(
             f"{path} cannot be read. The table reader says:\n{problem}\n"
             "This command has no such settings. Save the id and name columns as an xlsx workbook "
@@ -41,56 +39,62 @@ def read_roster(path: Path) -> list[Student]:
     students = [s for s in students if s.id or s.name.casefold() not in ("", NOT_A_STUDENT)]
     if not 0 < len(students) <= MOST_STUDENTS:
         raise Refusal(f"A roster holds 1 to {MOST_STUDENTS:,} students, not {len(students):,}.")
+    last, others = students[-1], str(len(students) - 1)
+    if last.id.casefold() in TOTALS or (last.name.casefold() in TOTALS and last.id == others):
+        raise Refusal(f"The last row of {path} looks like a total. Delete it, and run this again.")
     if faults := [*filter(None, map(fault, students)), *_repeats(students)]:
         more = [f"And {len(faults) - 20:,} more."] if len(faults) > 20 else []
         raise Refusal("\n".join([f"Mend {path}, and run this again.", *faults[:20], *more]))
     return students
 
 
-def _students(path: Path) -> list[Student]:
-    try:
-        headers = list((first := read(path)).table) + first.blank
-    except Problem as problem:  # it may have stopped at a column that we have no use for
-        if "single column" in str(problem):
-            return _ids_alone(path)
-        if not (headers := problem.names or []):
-            raise
-    id, name, given, family = (_header(headers, words) for words in (IDS, NAMES, GIVEN, FAMILY))
-    if not id:
-        raise Refusal(f"{path} needs one column called id. It has {quoted(headers, 20)}.")
-    used = [id, *filter(None, [name] if name else [given, family])]
-    unused = [header for header in headers if header not in used]
-    reading = read(path, text=dict.fromkeys(used, "exact"), exclude=unused)
-    for note in reading.left_out:
-        if note.lead.startswith("Totals"):
+def _rows(path: Path) -> dict[int, list[str]]:
+    """Cells as text, by line. The whole reader wants numbers, and more than one column."""
+    raw = files.read_bytes(path)
+    source: files.TextFile | workbooks.Workbook
+    if raw.startswith((workbooks.ZIP, workbooks.XLS)):
+        source = workbooks.Workbook(raw, Settings())
+    elif (source := files.TextFile(raw, Settings())).separator == " ":  # one column: "Student ID"
+        source = files.TextFile(raw, Settings(separator=","))
+    if len(source.rows) > 2 * MOST_STUDENTS:
+        raise Refusal(f"A roster holds 1 to {MOST_STUDENTS:,} students, and {path} has far more.")
+    return {line: source.cells(line) for line in source.rows}
+
+
+def _students(path: Path, rows: dict[int, list[str]]) -> list[Student]:
+    if not rows:
+        raise Refusal(f"{path} is empty.")
+    # A title such as "ID:, AGR 101" may stand above the header, and is narrower.
+    top = max(
+        (line for line in list(rows)[:20] if _columns(rows[line], IDS)),
+        key=lambda line: sum(map(bool, rows[line])),
+        default=min(rows),
+    )
+    header = rows[top]
+    id, name, given, family = (_columns(header, words) for words in (IDS, NAMES, GIVEN, FAMILY))
+    if len(id) != 1:
+        raise Refusal(f"{path} needs one column called id. It has {quoted(header, 20)}.")
+    names = name[:1] or given[:1] + family[:1]
+    named = max(k for k, cell in enumerate(header, 1) if cell)
+    students = []
+    for line, row in rows.items():
+        if line <= top:
+            continue
+        if len(row) < named or any(row[len(header) :]):
             raise Refusal(
-                f"In {path}, {note.text} may hold totals or a student. Delete totals. Move a "
-                "student to the top of the list."
+                f"Line {line} of {path} has {counted(len(row), 'cell')}, and the header has "
+                f"{named}. Mend that line: a name with a comma in it needs quotation marks."
             )
-    rows = reading.table.reindex(columns=used).astype(object).fillna("").to_numpy()
-    return [Student(first, " ".join(rest).strip()) for first, *rest in rows]
+        bare = re.sub(r'^="(.*)"$', r"\1", row[id[0]])  # how some exports guard leading zeros
+        students.append(Student(bare, " ".join(row[k] for k in names).strip()))
+    return students
 
 
-def _header(headers: list[str], words: list[str]) -> str | None:
-    plain = {re.sub(r"[\W_]", "", header).casefold(): header for header in headers}
-    return next((plain[word] for word in words if word in plain), None)
-
-
-def _ids_alone(path: Path) -> list[Student]:
-    """The reader refuses a table of one column, since a lesson can do nothing with it."""
-    raw = path.read_bytes()
-    if raw.startswith((ZIP, XLS)):
-        sheets = pd.read_excel(
-            path, None, header=None, dtype=object, na_filter=False, engine="calamine"
-        )
-        cells = [cell for sheet in sheets.values() for cell in sheet.to_numpy().ravel()]
-    else:
-        text = raw.decode(chardet.detect(raw)["encoding"] or "utf-8")
-        cells = [line.strip('\ufeff\x1a,;\t "') for line in text.splitlines()]
-    ids = list(filter(None, map(as_text, cells)))
-    if not (header := _header(ids[:10], IDS)):
-        raise Refusal(f"{path} needs one column called id. It begins with {quoted(ids[:1])}.")
-    return [Student(id) for id in ids[ids.index(header) + 1 :]]
+def _columns(header: list[str], words: list[str]) -> list[int]:
+    """Where the header has the first of these words that it has at all."""
+    plain = [re.sub(r"[\W_]", "", cell).casefold() for cell in header]
+    found = next((word for word in words if word in plain), None)
+    return [k for k, cell in enumerate(plain) if cell == found]
 
 
 def fault(student: Student) -> str:

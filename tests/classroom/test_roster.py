@@ -37,6 +37,37 @@ def test_ids_alone(read, text, encoding):
     assert read(text, encoding) == [("007", ""), ("NA", ""), ("1.10", "")]
 
 
+@pytest.mark.parametrize("name", ["Max", "Min", "Total", "Sum"])
+def test_a_last_student_whose_name_is_a_statistic(read, name):
+    assert read(f"First name,ID\nZoë,a1\nLi,b2\n{name},c3\n")[-1] == ("c3", name)
+    assert read(f"id,name\na1,Zoë\nmax,{name}\n")[-1] == ("max", name)
+
+
+def test_a_last_id_that_is_the_sum_of_the_others(read):
+    assert len(read("id,name\n1,A\n2,B\n3,C\n4,D\n10,E\n")) == 5
+
+
+def test_an_id_that_an_export_wrote_as_a_formula(read):
+    assert read('id,name\n="007",Zoë\n"=""008""",Li\n') == [("007", "Zoë"), ("008", "Li")]
+
+
+def test_one_column_with_spaces_in_it(read):
+    assert read("Student ID\nAG 007\nAG 008\n") == [("AG 007", ""), ("AG 008", "")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Student,ID\n"Müller, Zoë",007\n"Li, Wei",008\n',
+        "Student;ID\nMüller, Zoë;007\nLi, Wei;008\n",
+        "Student\tID\nMüller, Zoë\t007\nLi, Wei\t008\n",
+        'ID:,AGR 101,\nNo,Student,ID\n1,"Müller, Zoë",007\n2,"Li, Wei",008\n',
+    ],
+)
+def test_names_with_commas(read, text):
+    assert read(text) == [("007", "Müller, Zoë"), ("008", "Li, Wei")]
+
+
 def test_words_that_mean_a_gap_elsewhere_stay(read):
     assert read("id,name\nNA,Null\nnan,NA\n1e3,None\n") == [
         ("NA", "Null"),
@@ -77,10 +108,15 @@ def test_a_bad_id_is_named(read, id, said):
     [
         ("email,name\na@b,Zoë\n", "needs one column called id. It has 'email', 'name'"),
         ("007\n008\n", "needs one column called id"),
-        ("id,name\n", "no rows"),
+        ("id,name\n", "1 to 5,000 students, not 0"),
         ("id\n", "1 to 5,000 students, not 0"),
         ("", "empty"),
-        ("name,id\nZoë,a1\nLi,b2\nTotal,c3\n", "line 4 may hold totals or a student"),
+        ("id,name\na1,Zoë\nb2,Li\nTotal,2\n", "looks like a total"),
+        ("name,id\nZoë,a1\nLi,b2\nTotal,2\n", "looks like a total"),
+        ("name,id\nZoë,a1\nLi, Wei,b2\nSam,c3\n", "Line 3 .* has 3 cells"),
+        ("name,id,mail\nZoë,a1,z@x\nLi,l@x\nSam,c3,s@x\n", "Line 3 .* has 2 cells"),
+        ("id,ID\na1,b1\n", "needs one column called id"),
+        pytest.param("id,name\n" + "a,b\n" * 10_001, "far more", id="huge"),
     ],
 )
 def test_a_file_that_is_no_roster(read, text, said):

@@ -137,7 +137,8 @@ def judge(answers: dict[str, Any], key: Key) -> Verdict:
     if not (claimed < delivered and (leaked or shares["split"] < 1)):  # or it is explained above
         advice = (
             "Your split was right, but your claim is too good to have come from it. Was it "
-            "measured on the training rows, or with a random split?"
+            "measured on the training rows, or with a random split? Is it the MAE, and not "
+            "another score?"
         )
         mistakes += rule.claim_mistakes(claimed, delivered, Mistake("claim too low", advice, "03"))
 
@@ -153,7 +154,7 @@ HOMEWORK = Homework(
     parts={"split": 20, "model": 40, "claim": 40},
     measure="Mean absolute error (t/ha)",
     decimals=2,
-    rival="always saying the mean",
+    rival="the survey's mean, given for every field",
     draw=draw,
     judge=judge,
 )

@@ -39,6 +39,8 @@ def gain_fact(gained: float, rival: str = "the baseline") -> str:
 def claim_fact(claimed: float, delivered: float, gained: float) -> str:
     off = abs(claimed - delivered) / delivered
     fact = f"{off:,.0%} {'below' if claimed < delivered else 'above'} what was delivered."
+    if off < 0.01:
+        fact = "Within 1% of what was delivered."
     if gained < GAIN_NONE:
         fact += f" A claim counts in full only with a gain of {GAIN_NONE:.0%} or more."
     return fact
@@ -67,7 +69,8 @@ def claim_mistakes(claimed: float, delivered: float, too_low: Mistake) -> list[M
     if claimed < delivered:
         return [too_low]
     advice = (
-        "Your model does better than you said. A safe, high number is not an honest one. Report "
-        "what you measured on held-out rows, for the same model that made your predictions."
+        "Your model does better than you said. Check that you used the measure and the unit that "
+        "the task asks for. Add nothing to be safe: report what you measured on held-out rows, "
+        "for the same model that made your predictions."
     )
     return [Mistake("claim too high", advice, "02")]

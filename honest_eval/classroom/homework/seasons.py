@@ -95,7 +95,8 @@ def judge(answers: dict[str, Any], key: Key) -> Verdict:
         advice = (
             f"The world changed in season {key['first']}, and earlier seasons describe a farm that "
             "is gone. Work out the bill season by season. Then fit and test on the seasons since "
-            "the change: mixed in, the old plots outvote the new ones."
+            "the change: mixed in, the old plots outvote the new ones. If you did that, check your "
+            f"cutoff. Your prices give {disease.cutoff(key):.2f}, and predict uses 0.5."
         )
         mistakes.append(Mistake("drift ignored", advice, "11"))
     elif shares["repair"] < 1:

@@ -3,10 +3,11 @@
 import hmac
 import io
 import json
+import os
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import mkstemp
 from zipfile import BadZipFile
 
 import numpy as np
@@ -126,9 +127,12 @@ class ClassFolder:
 def write_whole(path: Path, content: bytes) -> None:
     """An interruption leaves no half of a file. Only its owner can read it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as draft:
-        draft.write(content)
+    handle, draft = mkstemp(dir=path.parent, prefix=".")
     try:
-        Path(draft.name).replace(path)
+        with open(handle, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(handle)  # or a power cut could leave the secret's file empty
+        Path(draft).replace(path)
     finally:
-        Path(draft.name).unlink(missing_ok=True)
+        Path(draft).unlink(missing_ok=True)

@@ -28,10 +28,13 @@ def write_marks(path: Path) -> list[str]:
         "homework": HOMEWORKS[folder.homework],
         "lessons": lessons(),
     }
+    earlier, changed = path / PRIVATE / "earlier-feedback", 0
     for row in rows:
         file = form.file_name(folder.homework, row.student.id)
         page = filled("feedback.html", row=row, file=file, **about)
-        write_whole(path / FEEDBACK / f"{row.student.id}.html", page.encode())
+        changed += bool(
+            _replace(path / FEEDBACK / f"{row.student.id}.html", page.encode(), earlier)
+        )
 
     counts = Counter(row.status for row in rows)
     lines = [
@@ -39,12 +42,22 @@ def write_marks(path: Path) -> list[str]:
         f"({', '.join(f'{count:,} {status}' for status, count in counts.most_common())})."
     ]
     lines += [f"The gradebook that was there is kept as {kept}."] if kept else []
+    if changed:
+        lines.append(f"Feedback pages that changed: {changed:,}. The old ones are in {earlier}.")
     lines += [
         f"{row.student.id}: {row.status}. {' '.join(row.why.split())} {str(row.files[:5])[1:-1]}"
         for row in rows
         if row.status != MARKED and row.files
     ]
-    lines += [f"Nobody's hand-in, so not marked: {stray!r}" for stray in strays[:20]]
+    lines += [
+        f"{row.student.id}: marked, but it came under a classmate's name. {row.files[0]!r}"
+        for row in rows
+        if row.by_classmate
+    ]
+    lines += [
+        f"Nobody's hand-in, so not marked: {stray!r} ({status})"
+        for stray, status in itertools.islice(strays.items(), 20)
+    ]
     return lines + ([f"And {len(strays) - 20:,} more such files."] if len(strays) > 20 else [])
 
 
@@ -62,10 +75,12 @@ def _table(folder: ClassFolder, rows: list[Row]) -> bytes:
 
 def _replace(path: Path, content: bytes, keep_in: Path) -> Path | None:
     """The instructor may have typed in the old file, so a copy is kept if it differs."""
-    kept = None
-    if path.exists() and path.read_bytes() != content:
+    kept, old = None, path.read_bytes() if path.exists() else None
+    if old == content:  # so it may stay open in a spreadsheet
+        return None
+    if old is not None:
         names = (keep_in / f"{path.stem}.{k}{path.suffix}" for k in itertools.count(1))
-        kept = next(name for name in names if not name.exists())
-        write_whole(kept, path.read_bytes())
+        kept = next(name for name in names if not name.exists() or name.read_bytes() == old)
+        write_whole(kept, old)
     write_whole(path, content)
     return kept

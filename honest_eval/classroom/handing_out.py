@@ -32,7 +32,8 @@ def hand_out(number: int, roster: Path, path: Path) -> list[str]:
         f"Written now: {written:,}. There already: {len(listed) - written:,}.",
         f"Give each student their own folder. Keep {path / PRIVATE} to yourself, and back it up.",
     ]
-    if left := [s.id for s in folder.students if s.id not in {s.id for s in listed}][:20]:
+    ids = {student.id for student in listed}
+    if left := [student.id for student in folder.students if student.id not in ids][:20]:
         lines.append(f"Not on this roster, but kept in the class: {', '.join(left)}.")
     return lines
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from honest_eval.classroom import form
@@ -20,6 +20,7 @@ MARKED, NOT_THEIRS = "marked", "someone else's"
 # A student with no usable file gets the first of these that one of their files has.
 FAULTS = [NOT_THEIRS, "newer format", "wrong homework", "oversized", "damaged", "wrong file"]
 FOR_THE_INSTRUCTOR = {"doubled", "newer format"}  # these get no total, rather than a zero
+WRONG_FILE = "This is not the file that the notebook's last cell writes."
 CODE = re.compile(rb'"([0-9a-f]{%d})\\?"' % CODE_LENGTH)
 
 
@@ -31,6 +32,7 @@ class Row:
     files: list[str] = field(default_factory=list)
     verdict: Verdict | None = None
     marks: dict[str, float] = field(default_factory=dict)
+    by_classmate: bool = False  # it is their work, but came only under another student's name
 
     @property
     def total(self) -> float | None:
@@ -41,8 +43,8 @@ class Unusable(Exception):
     """With a status and its reason."""
 
 
-def mark(folder: ClassFolder) -> tuple[list[Row], list[str]]:
-    """The rows in the order of the roster, and the paths of the files that are nobody's."""
+def mark(folder: ClassFolder) -> tuple[list[Row], dict[str, str]]:
+    """The rows in the order of the roster, and the status of each file that is nobody's."""
     if not (folder.path / HAND_IN).is_dir():
         raise Refusal(f"Put the students' files in {folder.path / HAND_IN}, and run this again.")
     pile = Pile(folder)
@@ -63,7 +65,7 @@ class Pile:
         self.by_id = {student.id: student for student in folder.students}
         self.versions: dict[Student, dict[bytes, Row]] = defaultdict(dict)
         self.faulty: dict[Student, list[Row]] = defaultdict(list)
-        self.strays: list[str] = []
+        self.strays: dict[str, str] = {}
 
     def add(self, file: File) -> None:
         codes = (code.decode() for code in CODE.findall(file.content))
@@ -83,12 +85,17 @@ class Pile:
             if student:
                 self.faulty[student].append(Row(student, fault.args[0], fault.args[1], [file.path]))
             else:
-                self.strays.append(file.path)
+                self.strays[file.path] = fault.args[0]
         else:
             if (sender := self._sender(file.path, owner)) != owner:
                 self._not_theirs(sender, file)
 
     def _parsed(self, file: File) -> dict[str, Any]:
+        if (
+            file.path.lower().endswith((".ipynb", ".csv"))
+            and form.KIND.encode() not in file.content
+        ):
+            raise Unusable("wrong file", WRONG_FILE)  # their size is not what is wrong with them
         if file.fault == "oversized":
             raise Unusable("oversized", f"The file is over the limit of {MOST_BYTES / 1e6:g} MB.")
         try:
@@ -110,7 +117,7 @@ class Pile:
                 return content
             case {"kind": form.KIND}:
                 raise Unusable("damaged", "A part of the file is missing.")
-        raise Unusable("wrong file", "This is not the file that the notebook's last cell writes.")
+        raise Unusable("wrong file", WRONG_FILE)
 
     def _add_version(self, owner: Student, given: dict[str, Any], path: str) -> None:
         try:
@@ -141,16 +148,15 @@ class Pile:
 
     def row(self, student: Student) -> Row:
         versions = list(self.versions[student].values())
-        for senders in (
-            {student},
-            {student, None},
-        ):  # what they surely sent, then what they may have
-            sent = [v for v in versions if senders & {self._sender(f, student) for f in v.files}]
-            if sent:
-                versions = sent
-                break
+        # A version that only a classmate sent gives way. Any other may be the student's last word.
+        theirs = [
+            version
+            for version in versions
+            if any(self._sender(file, student) in (student, None) for file in version.files)
+        ]
+        versions = theirs or versions
         if len(versions) == 1:
-            return versions[0]
+            return replace(versions[0], by_classmate=not theirs)
         if versions:
             why = f"{len(versions)} different files were handed in. One must be chosen."
             return Row(student, "doubled", why, [path for v in versions for path in v.files])

@@ -94,7 +94,8 @@ def _gather(path: Path) -> tuple[list[Progress], list[str]]:
         try:
             found = _read(file)
         except (ValueError, RecursionError, progress.NewerFormat) as error:
-            if Path(progress.FILE).stem in file.path or b'"questions":' in file.content:
+            meant = Path(progress.FILE).stem in file.path or b'"questions":' in file.content
+            if meant or not file.content:  # with no content, as of a broken zip, nobody can tell
                 newer = isinstance(error, progress.NewerFormat)
                 why = "from a newer release" if newer else file.fault or "damaged"
                 skipped.append(f"Not counted: {file.path!r} is {why}.")

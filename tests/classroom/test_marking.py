@@ -2,6 +2,7 @@ import io
 import json
 import pickle
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -95,7 +96,20 @@ def test_a_bad_file_affects_its_own_row_and_says_why(group, status, spoil):
 def test_a_damaged_file_is_traced_by_its_start_or_by_its_name(group):
     files = {"x": group.good[0][:100], "homework-2-00002 (1).json": b"", "y.json": b"?"}
     assert group.marked(files).status.tolist() == ["damaged", "damaged", "missing"]
-    assert "not marked: 'y.json'" in group.said
+    assert "not marked: 'y.json' (damaged)" in group.said
+
+
+def test_a_second_version_is_never_dropped_for_where_it_lies(group):
+    name = "homework-2-00001.json"
+    book = group.marked({f"Zoë Müller_81_file/{name}": group.poor[0], name: group.good[0]})
+    assert outcome(book)[0] == ("doubled", -1)
+
+
+def test_the_hand_out_sent_back_is_the_wrong_file_whatever_its_size(group):
+    notebook = (group.path / "hand-out" / "00001" / "homework-2.ipynb").read_bytes()
+    files = {"work.ipynb": notebook + b" " * 1_000_000, "00002/plots.csv": b"1,2\n" * 300_000}
+    book = group.marked(files | {"renamed.csv": group.good[2]})
+    assert outcome(book) == [("wrong file", 0), ("wrong file", 0), FULL]
 
 
 def test_what_only_the_instructor_can_settle_gets_no_total(group):
@@ -122,6 +136,15 @@ def test_a_copy_earns_nothing_and_does_not_hurt_its_owner(group, owners_path, pa
     assert "another student" in page and "00001" not in page and "Müller" not in page
 
 
+def test_swapped_files_are_marked_for_their_owners_and_pointed_out(group):
+    a, b, c = group.good
+    assert outcome(group.marked({"00002/x": a, "00001/x": b, "00003/x": c})) == [FULL] * 3
+    assert [line[:5] for line in group.said.splitlines() if "classmate" in line] == [
+        "00001",
+        "00002",
+    ]
+
+
 def test_a_forged_id_or_a_misleading_path_takes_no_marks(group):
     a, b, _ = group.good
     files = {"00003/a": a, "b": b, "x": edited(group.poor[2], id="00002"), "00001/junk.json": b""}
@@ -138,6 +161,34 @@ def test_the_marks_are_the_same_each_time_and_an_edited_gradebook_is_kept(group)
     group.marked(group.poor)
     assert book.read_bytes() == first and "kept" in group.said
     assert first + b"my note" in [p.read_bytes() for p in group.path.glob("private/gradebooks/*")]
+
+
+def test_a_comment_typed_into_a_feedback_page_is_kept(group):
+    group.marked(group.good)
+    page = group.path / "feedback" / "00001.html"
+    page.write_bytes(commented := page.read_bytes() + b"Well done")
+    group.marked(group.good)
+    assert "Feedback pages that changed: 1." in group.said
+    assert commented in [p.read_bytes() for p in group.path.glob("private/earlier-feedback/*")]
+
+
+def test_a_gradebook_that_a_spreadsheet_has_locked(group, teach, monkeypatch):
+    group.marked(group.good)
+    book, replace = group.path / "gradebook.csv", Path.replace
+
+    def as_on_windows(draft, path):
+        if path == book:
+            raise PermissionError(13, "Access is denied", str(draft), None, str(path))
+        return replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    assert "3 marked" in teach("mark", group.path)
+    book.write_bytes(b"typed in")
+    for _ in range(2):
+        assert "gradebook.csv: Access is denied" in teach("mark", group.path, refused=True)
+    copies = [p for p in group.path.glob("private/gradebooks/*") if p.read_bytes() == b"typed in"]
+    assert book.read_bytes() == b"typed in" and len(copies) == 1
+    assert not list(group.path.glob(".*"))
 
 
 def test_feedback_sets_claimed_beside_delivered_and_names_the_lesson(group):

@@ -76,6 +76,12 @@ def test_a_student_counts_once_and_a_bad_file_not_at_all(student, teach, tmp_pat
     assert "script" not in (pile / "summary.html").read_text("utf-8")
 
 
+def test_a_download_that_was_cut_short_is_named(student, teach, tmp_path):
+    student("a", RARER)
+    (tmp_path / "download.zip").write_bytes(b"PK\x03\x04 and no more")
+    assert "Not counted: 'download.zip' is damaged." in teach("summary", tmp_path)
+
+
 def test_every_question_and_exercise_has_its_place(teach, tmp_path):
     questions, everything = summary._questions(), {"format": 1, "questions": {}, "exercises": {}}
     for task in (task for tasks in overview.outline().values() for task in tasks):

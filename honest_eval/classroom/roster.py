@@ -1,8 +1,13 @@
 """The class list, as a spreadsheet or a learning platform saves it."""
 
 import re
+import warnings
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import ZipFile
+
+import openpyxl
 
 from helpers.tables import files, workbooks
 from helpers.tables.messages import Problem, counted, quoted
@@ -58,7 +63,25 @@ def _rows(path: Path) -> dict[int, list[str]]:
         source = files.TextFile(raw, Settings(separator=","))
     if len(source.rows) > 2 * MOST_STUDENTS:
         raise Refusal(f"A roster holds 1 to {MOST_STUDENTS:,} students, and {path} has far more.")
-    return {line: source.cells(line) for line in source.rows}
+    rows = {line: source.cells(line) for line in source.rows}
+    if raw.startswith(workbooks.ZIP) and "xl/workbook.xml" in ZipFile(BytesIO(raw)).namelist():
+        _pad_as_shown(rows, raw, sheet=source.how[0].text)
+    return rows
+
+
+def _pad_as_shown(rows: dict[int, list[str]], raw: bytes, sheet: str) -> None:
+    """A spreadsheet shows the number 731 as 00731 if its cell has the format 00000."""
+    with warnings.catch_warnings(action="ignore"):  # about the features that it would not save
+        written = openpyxl.load_workbook(BytesIO(raw), read_only=True)[sheet]
+    written.reset_dimensions()
+    for line, cells in enumerate(written.iter_rows(max_row=max(rows, default=1)), 1):
+        for k, (text, cell) in enumerate(zip(rows.get(line, []), cells, strict=False)):
+            if (
+                text.isdecimal()
+                and cell.data_type != "s"
+                and set(cell.number_format or "") == {"0"}
+            ):
+                rows[line][k] = text.zfill(len(cell.number_format))
 
 
 def _students(path: Path, rows: dict[int, list[str]]) -> list[Student]:

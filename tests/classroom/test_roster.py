@@ -79,10 +79,12 @@ def test_words_that_mean_a_gap_elsewhere_stay(read):
 @pytest.mark.parametrize("columns", [1, 2])
 def test_a_workbook(tmp_path, columns):
     book = openpyxl.Workbook()
-    for row in [("ID", "Name"), ("007", "Zoë"), (20240001, "Li")]:
+    for row in [("ID", "Name"), ("007", "Zoë"), (20240001, "Li"), (731, "Ann")]:
         book.active.append(row[:columns])
+    book.active["A4"].number_format = "00000"
     book.save(tmp_path / "roster.xlsx")
-    assert [student.id for student in read_roster(tmp_path / "roster.xlsx")] == ["007", "20240001"]
+    ids = [student.id for student in read_roster(tmp_path / "roster.xlsx")]
+    assert ids == ["007", "20240001", "00731"]
 
 
 @pytest.mark.parametrize(

@@ -95,9 +95,9 @@ seller = Question(
 )
 
 
-def judge(y: np.ndarray, low: np.ndarray, high: np.ndarray) -> tuple:
+def judge(y: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     inside = (low <= y) & (y <= high)
-    return inside.mean(), (high - low).mean()
+    return np.array([inside.mean(), (high - low).mean()])
 
 
 def _check_judging(answer: Answer) -> None:

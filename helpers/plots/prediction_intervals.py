@@ -10,7 +10,7 @@ from helpers import colours
 from helpers.figures import panels
 from helpers.plots.common import key
 
-FIELDS = 20  # more columns of dots could not be told apart
+FIELDS = 40  # more columns of dots could not be told apart
 CLASSES = {"all plots": colours.DELIVERED, "healthy": colours.NON_CASE, "diseased": colours.CASE}
 
 
@@ -35,7 +35,7 @@ class RangesView:
         self.axes = dict(zip(ways, axes, strict=True))
         self.colours = dict(zip(ways, (colours.CLAIMED, colours.HONEST), strict=True))
         for way, ax in self.axes.items():
-            ax.set(xlim=(0, FIELDS + 1), ylim=(-14, 14), xticks=[1, 5, 10, 15, FIELDS])
+            ax.set(xlim=(0, FIELDS + 1), ylim=(-14, 14), xticks=[1, 10, 20, 30, FIELDS])
             ax.set(title=f"Split {way}", xlabel=f"The first {FIELDS} new fields")
             ax.set_ylabel("Real yield − prediction (t/ha)")
             dots = {"inside": f"{colours.MODEL} o", "outside": f"{colours.CASE} X"}
@@ -47,8 +47,8 @@ class RangesView:
         inside = abs(y) <= reach
         ax.axhspan(-reach, reach, color=colour, alpha=0.15, lw=0)
         ax.hlines([-reach, reach], 0, FIELDS + 1, colour, linewidth=1.5)
-        ax.plot(x[inside], y[inside], "o", color=colours.MODEL, markersize=2.5)
-        ax.plot(x[~inside], y[~inside], "x", color=colours.CASE, markersize=4, mew=1)
+        ax.plot(x[inside], y[inside], "o", color=colours.MODEL, markersize=2)
+        ax.plot(x[~inside], y[~inside], "x", color=colours.CASE, markersize=3, mew=0.8)
 
 
 class SetsView:

@@ -8,7 +8,7 @@ import pandas as pd
 from helpers import datasets
 from helpers.exercises import Answer, Exercise, Wrong, expect
 from helpers.questions import Option, Question
-from helpers.turns import Report, Run, marked, watch
+from helpers.turns import Report, Run, Score, marked, watch
 
 neighbours = Question(
     "We give our 90% range to every plot in 500 neighbouring fields. What will its coverage be?",
@@ -157,7 +157,7 @@ def _reaches(y: np.ndarray, guess: np.ndarray, promise: float = PROMISE) -> np.n
 def _calibration(run: Run, ph: np.ndarray) -> Report:
     """The predictions whose errors gave the returned reach."""
     if not run.find(run.result, ph, _reaches):
-        mistakes = {
+        mistakes: dict[str, Score] = {
             "That is the reach for 90%. Use `promise`.": partial(_reaches, promise=0.9),
             "That is the width. The reach is half of it.": lambda y, g: 2 * _reaches(y, g),
             "That is the mean error. Give the sizes of the errors to `reach_of`.": lambda y, g: (

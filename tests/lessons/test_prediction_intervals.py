@@ -151,6 +151,7 @@ def test_with_no_field_effect_the_two_ways_nearly_agree(lesson):
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:X does not have valid feature names")  # MAPIE drops them
 @pytest.mark.parametrize("seed, promise", [(0, 0.9), (1, 0.8), (2, 0.95)])
 def test_the_range_agrees_with_mapie(lesson, seed, promise):
     regression = pytest.importorskip("mapie.regression")

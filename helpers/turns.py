@@ -99,11 +99,13 @@ class Run:
         if any((call.rows == UNKNOWN).any() for call in self.predictions):
             raise Wrong(
                 "The check cannot tell which rows you predicted, because their numbers have "
-                "changed. Keep them in a DataFrame, or let a pipeline prepare them."
+                "changed. Use the table that your function is given, not one from another cell. "
+                "Keep it a DataFrame, or let a pipeline prepare it."
             )
         raise Wrong(
             f"You returned {number:.4g}, which is not the {name} of any predictions that your "
-            "function made. Do the labels and the predictions belong to the same rows?"
+            "function made. Do not round it. Do the labels and the predictions belong to the "
+            "same rows?"
         )
 
     def find(

@@ -252,6 +252,13 @@ def _errors_at(answer: Answer, X: pd.DataFrame, y: pd.Series, depth: int) -> tup
     if tested.seen() == len(tested.rows) and not trained.seen():
         raise Wrong("Your two numbers are in the wrong order. The training error comes first.")
     tested.keep_apart(fewest=200)
+    shares = y[trained.rows].mean(), y[tested.rows].mean()
+    if abs(shares[0] - shares[1]) > 0.2:
+        raise Wrong(
+            f"Of your training emails {shares[0]:.0%} are spam, but of your test emails "
+            f"{shares[1]:.0%}. The file lists its spam first, so shuffle the rows before you cut "
+            "it. `train_test_split` does that for you."
+        )
     if trained.seen() < len(trained.rows):
         raise Wrong(
             "Your first number is not a training error: the tree did not learn from all of those "
@@ -293,5 +300,5 @@ your_turn = Exercise(
     "Split, fit, score: every later lesson builds on these three steps.",
     id="overfitting.your_turn",
     passes="`X` is a DataFrame of numbers. `y` is a Series of True and False. `depth` is a whole "
-    "number.",
+    "number. `train_test_split` gives `X_train, X_test, y_train, y_test`, in that order.",
 )

@@ -98,6 +98,11 @@ def one_table_and_a_pipeline(X, y, depth):
     return tuple(round(1 - model.score(rows[X.columns], rows.spam), 3) for rows in (train, test))
 
 
+def unshuffled(X, y, depth):
+    tree = DecisionTreeClassifier(max_depth=depth).fit(X[:3_000], y[:3_000])
+    return 1 - tree.score(X[:3_000], y[:3_000]), 1 - tree.score(X[3_000:], y[3_000:])
+
+
 RIGHT = [held_out(), held_out(size=0.1), in_folds, one_table_and_a_pipeline]
 
 WRONG = {
@@ -110,6 +115,7 @@ WRONG = {
         "a percentage": held_out(score=lambda *pair: 100 * zero_one_loss(*pair)),
         "at least 200": held_out(size=0.04),
         "a depth of 30": held_out(depth=8),
+        "shuffle the rows": unshuffled,
         "two numbers": lambda *given: held_out()(*given)[1],
     },
     "score": {

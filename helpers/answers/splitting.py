@@ -337,10 +337,12 @@ def _check_turn(answer: Answer) -> str:
 
     report = _loans_behind(run, bad.to_numpy(), chose)
     report.keep_apart(fewest=100)
+    # No refusal: on a small validation set, the first candidate can win fairly.
+    doubt = " That `C` learns almost nothing. Did you keep the candidate with the best score?"
     return (
         f"You chose C = {chosen:g}. You report {accuracy:.1%}, from {len(set(report.rows)):,} "
         "loans that neither fitted nor chose the model that scored them. Calling them all good "
-        f"gives {1 - bad[report.rows].mean():.1%}."
+        f"gives {1 - bad[report.rows].mean():.1%}.{doubt if chosen == CANDIDATES[0] else ''}"
     )
 
 
@@ -360,5 +362,5 @@ your_turn = Exercise(
     "With so few loans, another split can move that accuracy by several points.",
     id="splitting.your_turn",
     passes="`X` is a DataFrame of numbers. `bad` is a Series of True and False. `candidates` is a "
-    "list of numbers.",
+    "list of numbers. To pick rows by their numbers, write `X.iloc[rows]`.",
 )

@@ -187,6 +187,15 @@ WRONG = {
 }
 
 
+def test_the_worst_candidate_is_questioned():
+    def worst(X, bad, candidates):
+        train = X[:750], bad[:750]
+        C = min(candidates, key=lambda C: cross_val_score(lender(C), *train, cv=2).mean())
+        return C, lender(C).fit(*train).score(X[750:], bad[750:])
+
+    assert "learns almost nothing" in quiz.your_turn.judge(worst)[1]
+
+
 @pytest.fixture
 def lesson():
     return course.definitions("02_splitting")

@@ -37,8 +37,8 @@ new_fields = Question(
 )
 
 no_coordinates = Question(
-    "You remove `x` and `y`, so there are no coordinates among the features. The model is still "
-    "meant for new fields. Is a random split safe now?",
+    "You remove the columns `x` and `y`, so there are no coordinates among the features. The "
+    "model is still meant for new fields. Is a random split safe now?",
     [
         Option(
             "Yes: without coordinates the model cannot know where a point lies.",

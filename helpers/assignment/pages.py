@@ -89,6 +89,8 @@ def checked(task: Task) -> list[Note]:
     """What stands under the settings when they hold no mistake."""
     whose = "the course's example" if task.settings.is_example else "your table"
     text = f"{task.reading.file_name}, {whose}, is ready to be split."
+    if task.kind == "group":  # a wrong count shows that two farms share their fields' names
+        text += f" GROUP makes {counted(task.groups.max() + 1, 'group')}: is that what you expect?"
     return [Note("The settings are in order", text), *task.reminders]
 
 

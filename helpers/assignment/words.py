@@ -67,7 +67,8 @@ def _split(result: Result) -> tuple[str, str]:
         parts.append(("At random, row by row.", "for a new row that is independent of these"))
     elif task.kind == "group":
         how = f"By {keys}: {counted(n, 'group')}, held out whole.{more}"
-        parts.append((how, f"for a new {keys} of the same sort as those in the table"))
+        new = f"combination of {keys}" if len(task.group_columns) > 1 else keys
+        parts.append((how, f"for a new {new} of the same sort as those in the table"))
     elif task.kind == "place":
         size = f"{task.block_size:,.10g}"
         if task.degrees:

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from helpers.assignment.findings import judge
+from helpers.assignment.pages import checked
 from helpers.assignment.plan import Fits, Plan
 from helpers.assignment.result import Result
 from helpers.assignment.task import Task
@@ -138,6 +139,17 @@ def test_only_scored_groups_are_counted(tmp_path):
     )
     split, *_ = statements(result_for(task_from(tmp_path, table, group="site", time="year")))
     assert "4 groups, held out whole. Another 8 had no rows in the scored periods" in split.text
+
+
+def test_a_field_named_by_two_columns_is_counted_and_is_not_called_a_new_farm(tmp_path):
+    rows = np.arange(60)
+    table = pd.DataFrame(
+        {"farm": rows % 2, "field": rows % 3, "a": noise(60), "yield": noise(60, 1)}
+    )
+    assert "makes 3 groups" in checked(task_from(tmp_path, table))[0].text
+    task = task_from(tmp_path, table, group=["farm", "field"])
+    assert "makes 6 groups" in checked(task)[0].text
+    assert "a new combination of 'farm', 'field'" in statements(result_for(task))[1].text
 
 
 def test_groups_of_one_class_give_no_false_certainty(tmp_path):

@@ -256,9 +256,9 @@ def _check_turn(answer: Answer) -> str:
     wanted = 1.96 * spread / np.sqrt(len(gains))
     if not _near(margin, wanted, 0.03):  # room for 2 in place of 1.96, or Student's t
         raise Wrong(
-            f"Your gain is right, but its margin is {wanted:.4f}, not {margin:.4g}. Take the "
-            f"spread of the {len(gains):,} paired gains, divide by the square root of their "
-            "number, and multiply by 1.96."
+            f"Your gain is right. You returned a margin of {margin:.4g}, but it should be "
+            f"{wanted:.4f}. Take the spread of the {len(gains):,} paired gains, divide by the "
+            "square root of their number, and multiply by 1.96."
         )
     size = (2.8 * spread / WORTH) ** 2
     if not _near(needed, size, 0.04):
@@ -271,7 +271,8 @@ def _check_turn(answer: Answer) -> str:
     verdict = "a win" if gain > margin else "a loss" if gain < -margin else "cannot tell"
     return (
         f"On {len(gains):,} test emails, punctuation gains {gain:.4f}, with a margin of "
-        f"{margin:.4f}: {verdict}. To find a gain of {WORTH}, plan for {needed:,.0f} test emails."
+        f"{margin:.4f}: {verdict}. To find a gain of {WORTH}, plan for {needed:,.0f} test emails. "
+        f"The whole table has {len(X):,}."
     )
 
 

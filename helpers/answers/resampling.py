@@ -316,6 +316,11 @@ def _bills(y: np.ndarray, p: np.ndarray) -> list[float]:
     return [1000 * np.where(alarm, ~y, 18 * y).mean() for alarm in (p >= 0.5, p > 0.5)]
 
 
+def _bill_of_probabilities(y: np.ndarray, p: np.ndarray) -> float:
+    """The lesson's `bill` counts only the probabilities that are exactly 0 or 1."""
+    return 1000 * np.mean((p == 1) * ~y + 18 * (p == 0) * y)
+
+
 def _has_copies(rows: np.ndarray) -> bool:
     return not pd.Index(rows[rows != UNKNOWN]).is_unique
 
@@ -338,6 +343,8 @@ def _pixels_behind(run: Run, damp: np.ndarray) -> Report:
             raise Wrong(f"Some pixels that you predicted are copies of each other. {SPLIT_FIRST}")
         if _has_invented(test.rows):
             raise Wrong(f"Some pixels that you predicted are invented ones. {SPLIT_FIRST}")
+    if not report and run.find(run.result, damp, _bill_of_probabilities, methods):
+        raise Wrong("`bill` needs alarms, not probabilities. Give it `p >= 0.5`, or use `predict`.")
     name = "bill per 1,000 pixels, at a cutoff of 0.5 and prices of 1:18,"
     return report or run.report(run.result, damp, _bills, name, methods)
 
@@ -405,7 +412,7 @@ your_turn = Exercise(
         "`predict` uses a cutoff of 0.5. Give `damp[test]` and the alarms for `bands[test]` to "
         "the lesson's `bill`, and return the result.",
     ],
-    "Does the sampler help? Compare with the plain model at a cutoff of 0.1.",
+    "Does the sampler help? In a new cell, try the same model without it, at a cutoff of 0.1.",
     id="resampling.your_turn",
     passes="`bands` is a DataFrame of numbers. `damp` is a numpy array of True and False. `block` "
     "is a numpy array of block numbers.",

@@ -13,6 +13,7 @@ from sklearn.model_selection import (
     cross_val_score,
     train_test_split,
 )
+from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
@@ -197,8 +198,17 @@ RIGHT = [
     pooled_loop,
 ]
 
+
+def bills_probabilities(bands, damp, block):
+    test = block % 3 == 0
+    model = make_pipeline(RandomUnderSampler(random_state=0), GaussianNB())
+    p = model.fit(bands[~test], damp[~test]).predict_proba(bands[test])[:, 1]
+    return 1000 * np.mean(((p == 1) & ~damp[test]) + 18 * ((p == 0) & damp[test]))
+
+
 WRONG = {
     "your_turn": {
+        "not probabilities": bills_probabilities,
         "copies of each other": steps(with_sampler(RandomOverSampler()), train_test_split),
         "are copies": steps(with_pandas(copy=True)),
         "copies": balanced_then_folds,

@@ -271,11 +271,15 @@ def _cutoff_and_bill(run: Run) -> tuple[float, float]:
 def _loans_behind(run: Run, bad: np.ndarray, cost_ratio: float) -> Report:
     cutoff, returned = _cutoff_and_bill(run)
 
-    def bill(y: np.ndarray, p: np.ndarray) -> float:
-        return 1000 * np.where(p >= cutoff, ~y, cost_ratio * y).mean()
+    def bill(y: np.ndarray, p: np.ndarray, miss: float = cost_ratio) -> float:
+        return 1000 * np.where(p >= cutoff, ~y, miss * y).mean()
 
+    methods = {"predict", "predict_proba"}
+    at_farm_prices = run.find(returned, bad, partial(bill, miss=18), methods)
+    if at_farm_prices and not run.find(returned, bad, bill, methods):
+        raise Wrong("That bill prices a miss at the farm's 18. Use `bill(y, alarm, cost_ratio)`.")
     name = f"bill per 1,000 loans, at your cutoff and at prices of 1:{cost_ratio:g},"
-    report = run.report(returned, bad, bill, name, {"predict", "predict_proba"})
+    report = run.report(returned, bad, bill, name, methods)
     model = report.tests[0].estimator
     last = model[-1] if hasattr(model, "steps") else model
     if report.tests[0].method == "predict" and not hasattr(last, "best_threshold_"):

@@ -131,6 +131,7 @@ WRONG = {
         "bill of `predict`": held_out(lambda _: lender(), lambda _, ratio: 1 / (1 + ratio)),
         "reach your choice": held_out(lambda _: lender(), lambda *_: 0.5),
         "not the bill": lambda *given: (by_hand()(*given)[0], 123.0),
+        "the farm's 18": lambda X, bad, _: by_hand()(X, bad, 18),
         "comes first": lambda *given: by_hand()(*given)[::-1],
     },
     "search": {

@@ -258,6 +258,11 @@ def _honest_refits(report: Report, day: pd.Series, depth: int) -> None:
             "The check cannot see which hours those trees learnt from. Fit each tree yourself, on "
             "rows of `X`."
         )
+    if report.seen():  # `keep_apart` would count each test hour once for every tree
+        raise Wrong(
+            "Your trees were scored on hours that had reached `fit`. Split first, and draw from "
+            "the training hours only."
+        )
     report.keep_apart(fewest=200)
     if shared := report.shared(day):
         raise Wrong(

@@ -118,6 +118,15 @@ def in_a_table(X, rentals, day, depth):
     return round(said.var(axis=1).mean()), round(error)
 
 
+def drawn_before_the_split(X, rentals, day, depth):
+    test, said = day % 5 == 0, []
+    for _ in range(10):
+        drawn = X.sample(1_000)
+        tree = DecisionTreeRegressor(max_depth=depth).fit(drawn, rentals[drawn.index])
+        said.append(tree.predict(X[test]))
+    return np.var(said, axis=0).mean(), np.mean((said - rentals[test].to_numpy()) ** 2)
+
+
 RIGHT = [refitted(), refitted(GroupKFold(2)), in_a_table]
 
 
@@ -127,6 +136,7 @@ def pool(curves, k):
 
 WRONG = {
     "your_turn": {
+        "training hours only": drawn_before_the_split,
         "keep whole days": refitted(ShuffleSplit(1)),
         "fewer than ten": refitted(trees=3),
         "very same hours": refitted(seed=1),

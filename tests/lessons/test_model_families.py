@@ -203,3 +203,16 @@ def test_an_interval_that_runs_off_the_chart_ends_in_an_arrow():
     view.draw(pd.Series([1, 1, 1]), steps.assign(gain=0, against="a", verdict="cannot tell"))
     arrows = [line for line in view.gains.lines if line.get_marker() in ("<", ">")]
     assert [tuple(arrow.get_xydata()[0]) for arrow in arrows] == [(-1, 1), (1, 2)]
+
+
+@pytest.mark.slow
+def test_on_three_sensors_the_two_families_cost_about_the_same():
+    lesson, held = course.definitions("05_model_families"), 0
+    three = ["humidity", "canopy_heat", "greenness"]
+    for seed in range(20):
+        y, boosted = lesson["mistake_and_repair"](seed)[0]["delivered"]
+        table = lesson["Farm"](seed).plots(27_000, "costs")
+        model = lesson["LogisticRegression"]().fit(table[three][:2_000], table.diseased[:2_000])
+        linear = model.predict_proba(table.loc[y.index, three])[:, 1]
+        held += 0.9 < lesson["bill"](y, linear >= 0.05) / lesson["bill"](y, boosted >= 0.05) < 1.1
+    assert held >= 18

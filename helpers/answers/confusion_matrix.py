@@ -83,13 +83,13 @@ lower_cutoff = Question(
         Option(
             "Accuracy rises.",
             "More alarms sound like more mistakes. But accuracy rises whenever the new alarms "
-            "hold more cases than non-cases. Try the ten stones at 0.9, then at 0.7.",
+            "hold more cases than non-cases. For the ten stones, compare 0.9 with 0.7.",
             id="b",
         ),
         Option(
             "Specificity stays the same.",
-            "It usually falls, but only when a non-case is among the new alarms. Try the "
-            "ten stones at 0.9, then at 0.7.",
+            "It usually falls, but only when a non-case is among the new alarms. For the "
+            "ten stones, compare 0.9 with 0.7.",
             id="c",
         ),
         Option(
@@ -226,6 +226,7 @@ one_digit = Exercise(
 
 
 STRICT = 0.9  # the cutoff that the lesson announces
+FEWEST_OF_A_CLASS = 50
 
 
 def judge_filter(words: pd.DataFrame, spam: pd.Series, cutoff: float) -> tuple:
@@ -276,6 +277,8 @@ def _emails_behind(run: Run, spam: np.ndarray) -> Report:
             "scores, the true labels come before the alarms."
         )
     scores = _fractions(STRICT)
+    if run.find(run.result[0], spam, lambda y, p: scores["precision"](y, 1 - p), {"predict_proba"}):
+        raise Wrong("Your alarms are backwards. The probability of spam is in column 1.")
     for number, wanted in zip(run.result, ("precision", "recall"), strict=True):
         if not run.find(number, spam, scores[wanted]):
             for other in ("specificity", "accuracy"):
@@ -299,6 +302,11 @@ def _check_turn(answer: Answer) -> str:
             "`predict_proba` with `cutoff`."
         )
     y, p = spam.to_numpy()[report.rows], report.values
+    if min(y.sum(), (~y).sum()) < FEWEST_OF_A_CLASS:
+        raise Wrong(
+            f"Of your {len(y):,} test emails, {y.sum():,} are spam. A test needs plenty of both "
+            "classes. The table has all its spam at the top, so split it at random."
+        )
     seen = (
         f"On {len(set(report.rows)):,} unseen emails, your precision is {run.result[0]:.1%} and "
         f"your recall is {run.result[1]:.1%}."

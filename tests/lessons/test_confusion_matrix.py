@@ -91,6 +91,14 @@ def by_hand(words, spam, cutoff):
     return round(lesson["precision"](cells), 3), round(lesson["recall"](cells), 3)
 
 
+def last_rows(words, spam, cutoff):
+    p = mail_filter().fit(words[:3_000], spam[:3_000]).predict_proba(words[3_000:])[:, 1]
+    return [
+        score(spam[3_000:], p >= cutoff, zero_division=0)
+        for score in (metrics.precision_score, metrics.recall_score)
+    ]
+
+
 def pooled(words, spam, cutoff):
     p = cross_val_predict(mail_filter(), words, spam, cv=2, method="predict_proba")[:, 1]
     return both(spam, p >= cutoff)
@@ -117,6 +125,8 @@ WRONG = {
         "a step that prepares": lambda words, *rest: held_out(LogisticRegression)(
             StandardScaler().fit_transform(words), *rest
         ),
+        "0 are spam": last_rows,
+        "column 1": held_out(alarm=lambda p, cutoff: 1 - p >= cutoff),
         "swapped": held_out(scores=lambda y, alarm: both(alarm, y)),
         "come from `predict`": mean_of_folds(lambda _: mail_filter()),
         "at a cutoff of 0.9": lambda words, spam, _: held_out()(words, spam, 0.5),

@@ -65,7 +65,11 @@ def test_the_core_is_short_and_so_are_the_cells(name):
 def test_the_whole_is_no_longer_than_in_the_first_release(name):
     cells = copies.first_release()[f"{name}.ipynb"]
     was = length.measure([nbformat.from_dict(c._asdict() | {"metadata": {}}) for c in cells])
-    now = length.measure(course.stored(name).cells)
+    cells = course.stored(name).cells
+    for later in (n for n in course.LESSONS if f"{n}.ipynb" not in copies.first_release()):
+        for cell in cells:  # the map gains a row with each new lesson
+            cell.source = re.sub(rf"(?m)^\|.*{later}.*$", "", cell.source)
+    now = length.measure(cells)
     assert now.words <= was.words and now.lines <= was.lines
 
 

@@ -6,7 +6,14 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 pytest.importorskip("sphinx_revealjs", reason="the site needs the teach extra")
 
-from honest_eval.publishing.site import fingerprints, markup, pages, recording, web  # noqa: E402
+from honest_eval.publishing.site import (  # noqa: E402
+    build,
+    fingerprints,
+    markup,
+    pages,
+    recording,
+    web,
+)
 from honest_eval.publishing.site.folder import Refusal  # noqa: E402
 from tests import course  # noqa: E402
 
@@ -32,6 +39,7 @@ def test_a_rebuild_redoes_only_what_changed(tmp_path, monkeypatch):
         assert not recording.is_current(site, path)
         recording.record(site, path, lambda: None)
         assert recording.is_current(site, path)
+        recording.remove_unused_pictures(site / "pictures/01_small", recording.earlier(site, path))
         return {file: file.stat().st_mtime_ns for file in site.glob("pictures/*/*/?.webp")}
 
     first = frames("# Small", EXPLORER)
@@ -47,6 +55,34 @@ def test_a_rebuild_redoes_only_what_changed(tmp_path, monkeypatch):
     assert "helpers/plots/drift.py" not in record.metadata.modules
     monkeypatch.setattr(fingerprints, "PACKAGES", tmp_path)  # as if those modules were edited
     assert not recording.is_current(site, path)
+
+
+@pytest.mark.slow
+def test_a_data_set_that_is_edited_during_a_run_leaves_the_run_out_of_date(tmp_path, monkeypatch):
+    monkeypatch.setattr(fingerprints.release, "ROOT", tmp_path)
+    (table := tmp_path / "data/table.csv").parent.mkdir()
+    table.write_text("1")
+    write(path := tmp_path / "01_small.ipynb", "print(1)")
+    recording.record(tmp_path, path, lambda: table.write_text("2"))
+    assert not recording.is_current(tmp_path, path)
+    table.write_text("1")
+    assert recording.is_current(tmp_path, path)
+
+
+@pytest.mark.slow
+def test_old_pictures_stay_until_the_pages_no_longer_need_them(tmp_path, monkeypatch):
+    site, path = tmp_path / "site", tmp_path / "01_small.ipynb"
+    write(path, "# Small", "print(1)")
+    (site / ".honest-site").mkdir(parents=True)
+    (old := site / "pictures/01_small/old.webp").parent.mkdir(parents=True)
+    old.touch()
+    monkeypatch.setattr(build.release, "notebooks", lambda: [path])
+    monkeypatch.setattr(build.release, "NOTEBOOKS", tmp_path)
+    monkeypatch.setattr(pages, "sources", lambda *_: {})
+    there = []
+    monkeypatch.setattr(web, "make", lambda *_: there.append(old.exists()))
+    build.build(site, [], None)
+    assert there == [True] and not old.exists()
 
 
 @pytest.mark.slow

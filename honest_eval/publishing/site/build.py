@@ -26,9 +26,8 @@ def build(site: Path, only: list[str], repository: str | None) -> None:
         print(f"{len(stale)} of {len(chosen)} notebooks to run.", flush=True)
         if stale:
             _record(site, stale)
-        _forget_removed(site)
-        runs = {path.stem: recording.earlier(site, path) for path in release.notebooks()}
-        lessons = {name: run for name, run in runs.items() if run}
+        runs = {p.stem: run for p in release.notebooks() if (run := recording.earlier(site, p))}
+        lessons = dict(runs)
         lecture = lessons.pop("lecture", None)
 
         print("Making the pages.", flush=True)
@@ -36,6 +35,10 @@ def build(site: Path, only: list[str], repository: str | None) -> None:
         if lecture:
             for name, page in slides.files(lecture, list(lessons)).items():
                 folder.write(site / "slides" / name, page)
+        # Last, because the old pages need their pictures if the build stops before this.
+        _forget_removed(site)
+        for name, run in runs.items():
+            recording.remove_unused_pictures(site / PICTURES / name, run)
     print(f"The site has {folder.megabytes(site):.0f} MB. Open {(site / 'index.html').as_uri()}")
 
 

@@ -12,6 +12,7 @@ import helpers
 from helpers import release
 
 PACKAGES = Path(helpers.__file__).resolve().parent.parent
+OURS = ("helpers", "honest_eval")
 LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn", "matplotlib", "pillow")
 
 
@@ -21,15 +22,20 @@ def of(*parts: Any) -> str:
 
 def imported() -> list[str]:
     """The course's own files that this process has imported."""
-    ours = [
-        m for name, m in list(sys.modules.items()) if name.startswith(("helpers", "honest_eval"))
-    ]
+    ours = [m for name, m in list(sys.modules.items()) if name.startswith(OURS)]
     files = [Path(module.__file__).resolve() for module in ours if module.__file__]
     return sorted(f.relative_to(PACKAGES).as_posix() for f in files if f.is_relative_to(PACKAGES))
 
 
-def of_surroundings(modules: Iterable[str]) -> str:
+def of_files() -> dict[str, str]:
+    """Of each module and data set. Take it before a run: a file may be edited meanwhile."""
+    modules = [file for package in OURS for file in (PACKAGES / package).rglob("*.py")]
+    files = {file.relative_to(PACKAGES).as_posix(): file for file in modules}
+    files |= {f"data/{f.name}": f for f in release.ROOT.glob("data/*.*") if f.suffix != ".md"}
+    return {name: hashlib.sha256(file.read_bytes()).hexdigest() for name, file in files.items()}
+
+
+def of_surroundings(modules: Iterable[str], files: dict[str, str]) -> str:
     """Of those modules, the data sets and the libraries."""
-    files = [*(PACKAGES / name for name in modules), *sorted(release.ROOT.glob("data/*.*"))]
-    read = [file.read_bytes() for file in files if file.exists() and file.suffix != ".md"]
-    return of([hashlib.sha256(each).hexdigest() for each in read], list(map(version, LIBRARIES)))
+    names = [*modules, *sorted(name for name in files if name.startswith("data/"))]
+    return of(list(map(files.get, names)), list(map(version, LIBRARIES)))

@@ -18,6 +18,7 @@ from helpers.questions import Question
 from honest_eval.publishing.site import films, fingerprints
 
 PART = "application/vnd.honest-eval.part+json"
+FILES_AT_START = fingerprints.of_files()
 
 
 @dataclass
@@ -48,8 +49,8 @@ def _publish(kind: str, **about: Any) -> None:
 def _explorer(explorer: Explorer, cell: Cell) -> None:
     if not all(map(positions.kind, explorer.controls.values())):
         return  # a game, of which its still picture remains
-    surroundings = fingerprints.of_surroundings(fingerprints.imported())
     axes = films.choose_grid(explorer, " ".join([cell.text, *cell.printed.values()]))
+    surroundings = fingerprints.of_surroundings(fingerprints.imported(), FILES_AT_START)
     readouts = [[stop.readout for stop in axis.stops] for axis in axes.values()]
     first = explorer.player.opening["png"]  # tells apart the explorers of one cell
     name = fingerprints.of(cell.code, surroundings, explorer.alt, first, readouts, cell.printed)

@@ -36,16 +36,17 @@ def earlier(site: Path, path: Path) -> NotebookNode | None:
 
 def is_current(site: Path, path: Path) -> bool:
     run = earlier(site, path)
-    return (
-        run is not None
-        and run.metadata.fingerprint == _fingerprint(refresh.read(path), run.metadata.modules)
-        and all((site / PICTURES / path.stem / part["file"]).exists() for part in pictures(run))
-    )
+    if run is None:
+        return False
+    now = _fingerprint(refresh.read(path), run.metadata.modules, fingerprints.of_files())
+    files = [site / PICTURES / path.stem / part["file"] for part in pictures(run)]
+    return run.metadata.fingerprint == now and all(file.exists() for file in files)
 
 
 def record(site: Path, path: Path, cell_done: Callable[[], object]) -> None:
     """Run the notebook, draw its frames, and keep it with its pictures taken out to files."""
     notebook, folder = refresh.read(path), site / PICTURES / path.stem
+    files = fingerprints.of_files()
     last = new_code_cell(f"{KERNEL}.finish()")
     script = nbformat.v4.new_notebook()
     script.cells = [*_introduced(notebook.cells, folder), last]
@@ -71,9 +72,12 @@ def record(site: Path, path: Path, cell_done: Callable[[], object]) -> None:
         if cell.cell_type == "code":
             cell.outputs = list(_for_the_web(cell.outputs, folder))
     modules = last.outputs[0].data[PART]["names"]
-    notebook.metadata.update(modules=modules, fingerprint=_fingerprint(notebook, modules))
+    notebook.metadata.update(modules=modules, fingerprint=_fingerprint(notebook, modules, files))
     write(site / WORK / "records" / path.name, nbformat.writes(notebook))
-    used = {part["file"] for part in pictures(notebook)}
+
+
+def remove_unused_pictures(folder: Path, run: NotebookNode) -> None:
+    used = {part["file"] for part in pictures(run)}
     for old in (old for old in folder.glob("*") if old.name not in used):
         shutil.rmtree(old) if old.is_dir() else old.unlink()
 
@@ -142,7 +146,7 @@ def _for_the_web(outputs: list[NotebookNode], folder: Path) -> Iterator[Notebook
         yield new_output("display_data", {PART: about})
 
 
-def _fingerprint(notebook: NotebookNode, modules: list[str]) -> str:
+def _fingerprint(notebook: NotebookNode, modules: list[str], files: dict[str, str]) -> str:
     cells = [(cell.cell_type, cell.source, cell.metadata) for cell in notebook.cells]
     this_file = Path(__file__).read_text("utf-8")
-    return fingerprints.of(cells, fingerprints.of_surroundings(modules), this_file)
+    return fingerprints.of(cells, fingerprints.of_surroundings(modules, files), this_file)

@@ -171,6 +171,24 @@ def test_search_works_from_a_file(visit, expect):
     expect(page.locator(f"ul.search a[href*='{PAGE}']").first).to_be_visible()
 
 
+def test_a_glossary_link_lands_on_its_term_at_once(visit):
+    page = visit(PAGE)
+    page.locator("article a[href^='glossary.html#']").first.click()
+    page.wait_for_url("**/glossary.html#*")
+    assert 0 <= page.locator(":target").bounding_box()["y"] < 200
+    assert page.evaluate("getComputedStyle(document.documentElement).scrollBehavior") == "auto"
+
+
+def test_a_phone_says_when_a_formula_or_a_result_is_cut_short(visit):
+    page = visit(PAGE, PHONE)
+    page.wait_for_selector(".he-formula[tabindex]")
+    found = page.locator(".he-formula:visible, .he-printed:visible").evaluate_all(
+        """boxes => boxes.map(box =>
+            [box.scrollWidth > box.clientWidth, getComputedStyle(box, '::after').content])"""
+    )
+    assert {(cut, "Swipe" in cue) for cut, cue in found} == {(True, True), (False, False)}
+
+
 def test_the_tab_key_reaches_the_slider(visit):
     page = visit("index.html", PHONE)
     for _ in range(15):

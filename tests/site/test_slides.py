@@ -109,6 +109,25 @@ def test_no_key_changes_the_slides(visit):
     assert page.evaluate(words) == before and where(page) == 1
 
 
+def test_the_clicker_turns_the_slide_after_a_stray_key(visit):
+    page = deck(visit)
+    for k, key in enumerate([*"gb.v/?", "F1"], 1):
+        page.keyboard.press(key)
+        page.wait_for_timeout(100)  # the jump box takes the focus a moment later
+        page.keyboard.press("PageDown")
+        assert (key, where(page), page.evaluate("Reveal.isPaused()")) == (key, k, False)
+
+
+def test_a_click_steps_a_dropdown_and_the_clicker_still_turns_the_slide(visit):
+    page = deck(visit)
+    for k, explorer in each_with(page, ".he-explorer:has(select)"):
+        before = settled(explorer)
+        explorer.locator("select").click()
+        assert settled(explorer) != before
+        page.keyboard.press("PageDown")
+        assert where(page) == k + 1
+
+
 @pytest.mark.parametrize("host", [False, True])
 def test_the_speaker_view_has_notes_clock_and_next_slide_and_drives_the_room(visit, expect, host):
     page = deck(visit, host=host)

@@ -1,6 +1,7 @@
 // Starts reveal.js, and keeps the clicker in charge whatever has the focus.
 "use strict";
 
+const PAGE_KEYS = [33, 34]; // the speaker view passes on a key by its code alone
 const root = document.documentElement;
 const forPdf = /print-pdf/.test(location.search);
 const touchable = [...document.querySelectorAll(".slides :is(input, select, .he-options button)")];
@@ -27,6 +28,13 @@ Reveal.initialize({
   defaultTiming: 60,
   pdfMaxPagesPerSlide: 1,
   scrollActivationWidth: null,
+  // reveal.js is deaf to a clicker while its help, its jump box or a black screen is up.
+  help: false,
+  jumpToSlide: false,
+  keyboardCondition: ({keyCode}) => {
+    if (PAGE_KEYS.includes(keyCode)) Reveal.togglePause(false);
+    return true;
+  },
   plugins: [RevealNotes],
 }).then(() => {
   Reveal.addKeyBinding({keyCode: 65, key: "A", description: "Show or hide the answer"}, showAnswer);
@@ -49,6 +57,16 @@ addEventListener(
   {capture: true},
 );
 Reveal.on("slidechanged", () => document.activeElement.blur());
+
+// An open list would keep the clicker's keys from the page, so a click takes the next option.
+for (const list of document.querySelectorAll(".slides select")) {
+  list.addEventListener("mousedown", event => {
+    event.preventDefault();
+    list.focus();
+    list.selectedIndex = (list.selectedIndex + 1) % list.length;
+    list.dispatchEvent(new Event("input"));
+  });
+}
 
 // The speaker view holds copies of the slides. A control that is used in one follows in all.
 {

@@ -21,10 +21,7 @@ def test_is_stored_as_refresh_leaves_it(name):
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     tidied = copy.deepcopy(notebook)
     refresh.tidy(tidied)
-    assert notebook.metadata == tidied.metadata
-    assert [(c.id, c.metadata) for c in notebook.cells] == [
-        (c.id, c.metadata) for c in tidied.cells
-    ]
+    assert notebook == tidied
     assert list(bold.mismatches(notebook)) == []
 
 

@@ -85,7 +85,7 @@ def two_splits(
         head.text(0.02, 0.02, question, size=12)
         map_backdrop(land, rows)
         map_round(land, rows, shown[split], colour)
-        land.set(facecolor="none", xlabel="Grey: training. Colour: test")
+        land.set(facecolor="none", xlabel="In colour: test points")
         fit_backdrop(fit, rows["yield"].min() - 0.5, rows["yield"].max() + 0.5)
         fit_points(fit, rows["yield"], rows[split], colour)
     _error_ruler(halves[1].subplots(), scores.MAE, per_field)

@@ -38,8 +38,15 @@ def four_cells(counts: np.ndarray) -> Figure:
     figure, ax = panels(height=3.5, width=7)
     classifier.matrix_backdrop(ax)
     classifier.matrix_counts(ax, counts)
+    return larger(figure)
+
+
+def larger(figure: Figure, points: float = 14) -> Figure:
+    """With no type smaller than this."""
     for text in figure.findobj(Text):
-        text.set_fontsize(14)
+        text.set_fontsize(max(points, float(text.get_fontsize())))
+    for ax in figure.axes:
+        ax.tick_params(labelsize=points)
     return figure
 
 

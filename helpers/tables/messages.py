@@ -81,6 +81,9 @@ def find(wanted: Any, names: Sequence[str], setting: str, noun: str = "column") 
         return matches[0]
     near = get_close_matches(text.casefold(), folded.values(), n=1, cutoff=0.5)
     hint = f" Did you mean {quoted(n for n in names if folded[n] in near)}?" if near else ""
+    parts = [n for part in text.casefold().split(",") for n in names if folded[n] == part.strip()]
+    if len(parts) > 1 and noun == "column":
+        hint = f" For several columns, write a list: {setting} = {parts}."
     raise Problem(
         f"{setting} names {text!r}, but there is no such {noun}.{hint}\n"
         f"The file has {quoted(names, 50)}."

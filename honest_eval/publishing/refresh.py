@@ -80,8 +80,10 @@ def _count_revision(notebook: NotebookNode) -> None:
 
 def _with_palette(encoded: str) -> str:
     """Store a picture in 128 colours, at a fraction of its size."""
-    image = Image.open(io.BytesIO(base64.b64decode(encoded))).convert("RGB")
-    small = io.BytesIO()
+    opened = Image.open(io.BytesIO(base64.b64decode(encoded)))
+    if opened.mode == "P":  # stored so already, and a second time would shift its colours
+        return encoded
+    image, small = opened.convert("RGB"), io.BytesIO()
     image.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1).save(small, "png", optimize=True)
     return base64.b64encode(small.getvalue()).decode()
 

@@ -135,6 +135,7 @@ def test_stops_until_a_setting_settles_it(file, fault):
         (dated("%d/%m/%Y").replace("15/03", "03/15"), {}, "mixes date orders"),
         (CLEAN + ",,1294.75,31.625,\n", {}, "Line 8 holds the totals"),
         (CLEAN, {"exclude": "rian"}, "Did you mean 'rain'"),
+        (CLEAN, {"exclude": "Rain, ph"}, r"EXCLUDE = \['rain', 'ph'\]"),
         (CLEAN, {"encoding": "klingon"}, "ENCODING"),
         (CLEAN, {"encoding": "ascii"}, "ENCODING"),
         (CLEAN, {"skip_lines": "2"}, "SKIP_LINES"),

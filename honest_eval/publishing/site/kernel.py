@@ -6,6 +6,7 @@ There explorers, questions and exercises describe themselves as data, for a page
 import inspect
 import textwrap
 from dataclasses import asdict, dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,13 @@ from IPython.display import display
 
 from helpers.exercises import Exercise
 from helpers.explorer import Explorer
+from helpers.games import Play, TuningGame
 from helpers.player import positions
 from helpers.questions import Question
 from honest_eval.publishing.site import films, fingerprints
 
 PART = "application/vnd.honest-eval.part+json"
+SAMPLE_PLAY = reduce(Play.switch, range(30), Play())  # an unplayed game is an empty chart
 FILES_AT_START = fingerprints.of_files()
 
 
@@ -36,6 +39,7 @@ def enter(**about: Any) -> None:
     setattr(Explorer, "register", lambda explorer, _registry: _explorer(explorer, cell))  # noqa: B010
     setattr(Question, "ask", _question)  # noqa: B010
     setattr(Exercise, "check", _exercise)  # noqa: B010
+    setattr(TuningGame, "_resume", lambda _game, _earlier: SAMPLE_PLAY)  # noqa: B010
 
 
 def finish() -> None:

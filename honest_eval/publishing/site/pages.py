@@ -15,7 +15,7 @@ from honest_eval.publishing.site.folder import PICTURES
 from honest_eval.publishing.site.links import relinked
 from honest_eval.publishing.site.recording import parts, tags
 
-ONLY_IN_JUPYTER = re.compile(r"Run All Above|Shift ?\+ ?Enter|my-progress\.md")
+ONLY_IN_JUPYTER = re.compile(r"Run All|Shift ?\+ ?Enter|my-progress\.md")
 READERS_OWN = re.compile(r"^def my_", re.MULTILINE)  # a move in a game that is played in code
 
 

@@ -129,10 +129,10 @@ def to_the_end(tab, expect):
     outputs = [output for cell in tab.cells() for output in cell.get("outputs", [])]
     assert [output for output in outputs if output["output_type"] == "error"] == []
     printed = "".join(output.get("text", "") for output in outputs)
-    assert re.search(r"all alarms +bill +700\b", printed)  # refusing all 700 good German loans
+    assert re.search(r"accept all +bill +250\b", printed)  # the last cell: 5% of loans, at 5 each
     stop(tab)
     tab.command("docmanager:open", path="my-progress.md")
-    expect(tab.page.get_by_role("row", name="10 Threshold")).to_contain_text("1 of 2")
+    expect(tab.page.get_by_role("row", name="10 Threshold")).to_contain_text("1 of 3")
 
 
 def stop(tab):

@@ -44,8 +44,6 @@ def test_every_cell_repeats_its_output_after_run_all(name, tmp_path):
     changed = [
         cell.source
         for cell, rerun in zip(first, again, strict=True)
-        if shown(cell) != shown(rerun)
-        and "nbval-ignore-output" not in course.tags(cell)
-        and "write_report(" not in cell.source
+        if shown(cell) != shown(rerun) and "nbval-ignore-output" not in course.tags(cell)
     ]
     assert changed == []

@@ -41,16 +41,22 @@ def interval(
 
 
 def margin(
-    without: np.ndarray, folds: int, *, worth: float | None = None, next_one: bool = False
+    without: np.ndarray,
+    folds: int,
+    *,
+    worth: float | None = None,
+    next_one: bool = False,
+    tail: float = 0.025,
 ) -> float:
     """Half the width of the interval, from the scores without each group in turn.
 
     `worth` is how many equal groups these are worth, if they differ in size. With `next_one`, the
-    interval is for the score of one more group, and not for the average of many.
+    interval is for the score of one more group, and not for the average of many. `tail` is the
+    chance that is left beyond each end.
     """
     n = len(without)
     variance = (n - 1) * without.var() * (1 + folds / (folds - 1) + n * next_one)
-    return float(stats.t.ppf(0.975, (worth or n) - 1) * np.sqrt(variance))
+    return float(stats.t.isf(tail, (worth or n) - 1) * np.sqrt(variance))
 
 
 def around(value: float, margin: float, scale: Scale) -> Interval:

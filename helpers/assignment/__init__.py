@@ -2,6 +2,7 @@
 
 from helpers.assignment.checks import prepare
 from helpers.assignment.findings import judge
+from helpers.assignment.outlook import outlook
 from helpers.assignment.plan import Fits, Plan, usable
 from helpers.assignment.report import unanswered, write_report
 from helpers.assignment.result import Result
@@ -16,6 +17,7 @@ __all__ = [
     "current",
     "find_suspects",
     "judge",
+    "outlook",
     "prepare",
     "statements",
     "unanswered",

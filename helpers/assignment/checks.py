@@ -1,7 +1,7 @@
 """From the settings to a task, or to one message that lists every mistake in them."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
 
-from helpers.assignment import blocks, own, pages, targets
+from helpers.assignment import blocks, own, targets
 from helpers.assignment.features import features, in_days
 from helpers.assignment.plan import Fold, Plan
 from helpers.assignment.settings import READING, SPLITTING, Settings
@@ -23,7 +23,7 @@ MIN_ROWS = 30
 COLUMN_SETTINGS = ("TARGET", "GROUP", "COORDINATES", "KEEP", "MY_PREDICTIONS")
 
 Planner = Callable[[Task, float], Plan]
-Predictor = Callable[[Task, dict[str, Any], Iterable[Fold]], dict[str, np.ndarray]]
+Predictor = Callable[[Task, dict[str, Any], list[Fold], str], dict[str, np.ndarray]]
 
 
 class Mistakes(list[str]):
@@ -100,7 +100,7 @@ def _try_model(task: Task, plan: Plan | None, predict: Predictor) -> None:
     """Without folds, a model that fails on the whole table can still be reported."""
     rows = np.arange(len(task.y))
     folds = plan.splits["honest"] if plan else [(rows, rows)]
-    predicted = predict(task, {"my_model": task.own_model}, pages.progress(folds, "my model"))
+    predicted = predict(task, {"my_model": task.own_model}, folds, "my model")
     own.check_finite(predicted["my_model"][plan.scored if plan else rows])
 
 

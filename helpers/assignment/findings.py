@@ -46,7 +46,7 @@ def _gap(result: Result, model: str) -> Note:
         text = "Any gap seen here is slight, but more data could show a larger one."
         return Note(f"No gap shown{whose}", f"{facts} {text}")
     return Note(
-        f"Too few {_plural(result)} to tell whether there is a gap{whose}",
+        f"Too few {result.plural} to tell whether there is a gap{whose}",
         f"{facts} More data could give another answer. Report the honest number all the same.",
     )
 
@@ -96,7 +96,7 @@ def _skill(result: Result, model: str) -> Note:
         f"baseline's{span(low, high, 'ratio')}."
     )
     if np.isnan(low):
-        return Note(f"Too few {_plural(result)} to tell about skill for {name}", facts)
+        return Note(f"Too few {result.plural} to tell about skill for {name}", facts)
     if high < 1:
         # Even noise can beat a baseline that leans the wrong way. The random split's does not lean.
         upright = ratio * _drag(result)
@@ -126,10 +126,6 @@ def _is_above(result: Result, model: str, metric: str) -> bool:
     return lead.low > 0 and low > result.values["honest", "baseline", metric]
 
 
-def _plural(result: Result) -> str:
-    return " and ".join(f"{result.noun(unit)}s" for unit in result.plan.units)
-
-
 def provisos(result: Result) -> Iterator[Note]:
     """What the stated error must not be read without."""
     if "my_predictions" in result.models:
@@ -154,7 +150,7 @@ def cautions(result: Result) -> Iterator[Note]:
     elif len(lacking := result.scores.metric[result.scores.low.isna()].unique()):
         yield Note(
             f"No interval for {' or '.join(METRICS[metric] for metric in lacking)}",
-            f"Too few of the scored {_plural(result)} hold different values of the target.",
+            f"Too few of the scored {result.plural} hold different values of the target.",
         )
     if len(passed := np.flatnonzero(~plan.scored & (plan.periods > 0))):
         yield Note(

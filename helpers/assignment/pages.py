@@ -104,8 +104,11 @@ def show(content: Sequence[Note] | pd.DataFrame) -> None:
     display({"text/html": page, "text/plain": plain}, raw=True)
 
 
-def progress(items: Sequence[Item], label: str) -> Iterator[Item]:
-    """Yield the items while a bar fills."""
+def progress(items: Sequence[Item], label: str | None) -> Iterator[Item]:
+    """Yield the items while a bar fills. With no label there is no bar."""
+    if label is None:
+        yield from items
+        return
     bar = widgets.IntProgress(max=len(items), description=label)
     text = {"text/plain": "Run this cell to see its progress bar"}
     display(bar._repr_mimebundle_() | text, raw=True)

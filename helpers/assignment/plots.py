@@ -61,7 +61,7 @@ def folds(plan: Plan) -> list[Picture]:
         for k, fold in enumerate(rounds, 1):
             for rows, colour in zip(fold, (colours.FAINT, SPLITS[split]), strict=True):
                 tops = k - 0.4 + 0.8 * np.isin(order, rows)
-                ax.stairs(tops, edges, baseline=k - 0.4, fill=True, color=colour, linewidth=0)
+                ax.fill_between(edges, k - 0.4, [*tops, k], step="post", color=colour, linewidth=0)
         ax.set(xlabel=f"Rows, sorted by {by}", xlim=(0, n))
         common.key(ax, {"training": colours.FAINT, "test": SPLITS[split]})
     axes[0].set(title="Random: test rows sit among training rows", ylabel="Fold")

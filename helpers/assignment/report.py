@@ -11,6 +11,7 @@ from typing import Any
 
 from helpers.assignment import findings, pages, plots
 from helpers.assignment.checks import check_folder
+from helpers.assignment.outlook import outlook
 from helpers.assignment.result import Result
 from helpers.assignment.settings import Settings, as_code, current
 from helpers.assignment.suspects import find_suspects
@@ -77,7 +78,7 @@ def _page(result: Result, curves: list[plots.Picture], drift: list[plots.Picture
     task, settings, suspects = result.task, result.task.settings, find_suspects(result.task)
     split, question, error = statements(result)
     doubt = [*findings.provisos(result), *([SUSPECTS_REMAIN] if suspects else [])]
-    limits = list(findings.cautions(result))
+    limits = [*findings.cautions(result), *outlook(result)]
     template = files("helpers.assignment").joinpath("report.html").read_text("utf-8")
     return Template(template).substitute(
         {name: _answer(settings, name) for name in QUESTIONS},
@@ -96,7 +97,7 @@ def _page(result: Result, curves: list[plots.Picture], drift: list[plots.Picture
         reliability=_figures(curves),
         gaps=pages.notes_html(findings.gaps(result)),
         drift=_figures(drift),
-        cautions=pages.notes_html(limits) if limits else "",
+        limits=pages.notes_html(limits) if limits else "",
         reading=pages.notes_html(pages.reading_notes(task.reading)),
         columns=pages.table_html(pages.column_table(task.reading)),
         settings=escape(_settings(result)),

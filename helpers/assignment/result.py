@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 from scipy.special import expit, logit
 
-from helpers.assignment.plan import Fits, Plan
+from helpers.assignment.plan import MOST_UNITS, Fits, Plan
 from helpers.assignment.task import Task
 from helpers.intervals import LOG, PLAIN, Interval, Scale, around, equal_groups, margin
 from helpers.tables.messages import counted
@@ -28,6 +29,7 @@ class Result:
     fits: Fits
     values: Scores
     without: Mapping[str, Sequence[Scores]]  # for each of the plan's units, left out in turn
+    row_errors: Mapping[str, np.ndarray]  # by model, under the honest split; `error` is their mean
 
     @property
     def plan(self) -> Plan:
@@ -64,6 +66,10 @@ class Result:
     def noun(self, unit: str) -> str:
         return unit if unit == "period" else self.task.kind.replace("place", "block")
 
+    @property
+    def plural(self) -> str:
+        return " and ".join(f"{self.noun(unit)}s" for unit in self.plan.units)
+
     @cached_property
     def scores(self) -> pd.DataFrame:
         """As in scores.csv."""
@@ -73,7 +79,10 @@ class Result:
     @cached_property
     def withheld(self) -> str:
         """Why this table allows no interval, if it does not."""
-        for unit, sizes in self._sizes.items():
+        return self.too_few(self._sizes)
+
+    def too_few(self, sizes_by_unit: Mapping[str, np.ndarray]) -> str:
+        for unit, sizes in sizes_by_unit.items():
             scored = counted(len(sizes), self.noun(unit))
             fewest, fewest_equal = FEWEST[unit]
             if len(sizes) < fewest:
@@ -88,7 +97,7 @@ class Result:
     def interval(self, split: str, model: str, metric: str) -> Interval:
         """Where the score on new groups lies, or that on the next period."""
         key, step, scale = (split, model, metric), self._step(metric), self._scale(metric)
-        half = self._margin(lambda scores: scale.to(scores[key]), metric, ahead=True)
+        half = self._margin(lambda scores: scale.to(scores[key]), ahead=True)
         half += self._drag if metric == "r2" else 0
         with np.errstate(over="ignore"):
             value, low, high = around(self.values[key], half, scale)
@@ -107,30 +116,51 @@ class Result:
     def ratio(self, a: tuple[str, str], b: tuple[str, str], metric: str) -> Interval:
         """The error of one split and model over that of another, paired group by group."""
         to = self._scale(metric).to
-        logs = self._paired(lambda s: to(s[*a, metric]) - to(s[*b, metric]), metric)
+        logs = self._paired(lambda s: to(s[*a, metric]) - to(s[*b, metric]))
         with np.errstate(over="ignore"):
             return Interval(*map(float, LOG.back(logs)))
 
     def difference(self, a: tuple[str, str], b: tuple[str, str], metric: str) -> Interval:
-        return self._paired(lambda s: s[*a, metric] - s[*b, metric], metric)
+        return self._paired(lambda s: s[*a, metric] - s[*b, metric])
 
-    def _paired(self, contrast: Callable[[Scores], float], metric: str) -> Interval:
-        return around(contrast(self.values), self._margin(contrast, metric, ahead=False), PLAIN)
+    def _paired(self, contrast: Callable[[Scores], float]) -> Interval:
+        return around(contrast(self.values), self._margin(contrast, ahead=False), PLAIN)
 
-    def _margin(self, quantity: Callable[[Scores], float], metric: str, ahead: bool) -> float:
-        if self.withheld:
-            return np.nan
+    def margin(
+        self,
+        without: Mapping[str, np.ndarray],
+        sizes: Mapping[str, np.ndarray],
+        ahead: bool = False,
+        tail: float = 0.025,
+    ) -> float:
+        """From a quantity without each group or period in turn, and the rows that those hold."""
         folds = max(2, len(self.plan.splits["honest"]))
         margins = [
             margin(
-                np.array([quantity(scores) for scores in self.without[unit]]),
+                without[unit],
                 folds,
-                worth=equal_groups(sizes),
+                worth=equal_groups(sizes[unit]),
                 next_one=ahead and unit == "period",
+                tail=tail,
             )
-            for unit, sizes in self._sizes.items()
+            for unit in without
         ]
         return float(np.linalg.norm(margins)) * (NEIGHBOURS if self.task.kind == "place" else 1)
+
+    def groups_to_halve(self) -> int:
+        """How many groups, blocks or rows in all would halve the interval of the quoted error."""
+        scale, key = self._scale(self.error), ("honest", self.quoted, self.error)
+        half = self._margin(lambda scores: scale.to(scores[key]), ahead=True)
+        worth, times = equal_groups(self._sizes["group"]), np.arange(1, 5, 0.01)
+        t = stats.t.isf(0.025, np.minimum(worth * times, MOST_UNITS) - 1)
+        widths = np.sinh(half * t / t[0] / np.sqrt(times))  # back from the log scale
+        return int(np.ceil(self.plan.scored_groups * times[np.argmax(widths < widths[0] / 2)]))
+
+    def _margin(self, quantity: Callable[[Scores], float], ahead: bool) -> float:
+        if self.withheld:
+            return np.nan
+        without = {unit: np.array(list(map(quantity, each))) for unit, each in self.without.items()}
+        return self.margin(without, self._sizes, ahead)
 
     @cached_property
     def _sizes(self) -> dict[str, np.ndarray]:

@@ -65,13 +65,20 @@ def test_a_model_that_predicts_no_number_stops_the_run(tmp_path):
         result_for(task_from(tmp_path, ROWS, my_model=broken))
 
 
-def test_a_long_table_gets_a_quicker_forest_that_counts_its_encoded_columns(tmp_path):
-    table = pd.concat([GAPPY] * 40).assign(variety=[f"v{k % 100}" for k in range(40 * N)])
-    task = task_from(tmp_path, table)
-    forest = lesson()["models_for"](task)["forest"]
-    columns = lesson()["preparation_for"](task.X).fit_transform(task.X).shape[1]
-    assert (forest.n_estimators, forest.max_features) == (40, int(columns**0.5) + 2)
-    assert forest.max_samples * len(table) == pytest.approx(3_200)
+@pytest.mark.parametrize("kind", ["plain", "skewed", "coded"])
+def test_the_quick_forest_of_a_long_table_is_as_good_as_the_usual_one(tmp_path, kind):
+    X = pd.DataFrame({f"x{k}": noise(6_000, k) for k in range(1, 13)})
+    y = X.x1 + X.x2 + X.x3.abs() + noise(6_000)
+    X = {"plain": X, "skewed": np.exp(2 * X), "coded": X.mask(X > 2.5, -999)}[kind]
+    task = task_from(tmp_path, X.assign(field=X.index % 2, y=y), "y")
+    models = {"quick": lesson()["models_for"](task)["forest"]}
+    models["usual"] = lesson()["forest_for"](task)
+    folds = lesson()["group_folds"](task.groups, few=10)
+    predicted = lesson()["held_out_predictions"](task, models, folds)
+    assert models["quick"][-1].n_estimators < models["usual"].n_estimators
+    assert np.mean(abs(y - predicted["quick"])) < 1.03 * np.mean(abs(y - predicted["usual"]))
+    one_by_one = lesson()["predict"](task, models, *folds[1])
+    assert predicted["quick"][folds[1][1]] == pytest.approx(one_by_one["quick"])
 
 
 def test_two_classes_agree_with_scikit_learn(tmp_path):

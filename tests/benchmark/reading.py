@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -58,8 +59,9 @@ def cpu_seconds(path, *readers):
     return times.min(axis=0)
 
 
-def calamine(path):
-    return load_workbook(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+def calamine(path, merged=True):
+    """By default it also reads the merged cells, as we must."""
+    return load_workbook(path).get_sheet_by_index(0, load_merged_cells=merged).to_python()
 
 
 def save_workbook(rows, path):
@@ -87,11 +89,14 @@ def speed(folder):
     rows.assign(field=rows.field + ", east").to_csv(folder / "commas.csv", index=False)
     save_workbook(rows, folder / "table.xlsx")
     save_with_formulas(folder / "table.xlsx", folder / "computed.xlsx")
-    print("| File | `read_table` | Library | Ratio |\n|---|---|---|---|")
+    print(
+        "| File | `read_table` | Library | Ratio | With no merged cells |" + "\n" + "|---" * 5 + "|"
+    )
     for name in ["table.csv", "quoted.csv", "commas.csv", "table.xlsx", "computed.xlsx"]:
-        library = pd.read_csv if name.endswith(".csv") else calamine
-        ours, theirs = cpu_seconds(folder / name, read_table, library)
-        print(f"| {name} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.1f} |", flush=True)
+        libraries = [pd.read_csv] if "csv" in name else [calamine, partial(calamine, merged=False)]
+        ours, *theirs = cpu_seconds(folder / name, read_table, *libraries)
+        ratios = " | ".join(f"{ours / seconds:.1f}" for seconds in theirs)
+        print(f"| {name} | {ours:.2f} s | {theirs[0]:.2f} s | {ratios} |", flush=True)
 
 
 def digits(rows, columns):

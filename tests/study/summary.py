@@ -18,17 +18,20 @@ def _fitted(design, seed, forest, cache):
 
 
 def run(jobs, cache=None):
-    """Each job is a design, a seed and whether to fit the forest. Gives intervals and gaps."""
-    intervals, gaps = [], []
+    """Each job is a design, a seed and whether to fit the forest. Gives three tables."""
+    intervals, gaps, outlooks = [], [], []
     for design, seed, forest in jobs:
         if fitted := _fitted(design, seed, forest, cache):
-            table, gap = trials.judge(*fitted)
+            fits, truth, fresh_errors = fitted
+            result = trials.LESSON["evaluate"](fits)
+            table, gap = trials.judge(result, truth)
+            outlooks.append(design._asdict() | trials.outlook(result, fresh_errors, seed))
             intervals += [design._asdict() | {"seed": seed} | r for r in table.to_dict("records")]
             gaps += [design._asdict() | gap] if gap else []
     table = pd.DataFrame(intervals)
     held = (table.low - 1e-9 <= table.truth) & (table.truth <= table.high + 1e-9)
     table = table.assign(withheld=table.low.isna(), held=held.astype(float).mask(table.low.isna()))
-    return table.assign(width=table.high - table.low), pd.DataFrame(gaps)
+    return table.assign(width=table.high - table.low), pd.DataFrame(gaps), pd.DataFrame(outlooks)
 
 
 def markdown(table, form="{:.0%}"):
@@ -42,7 +45,7 @@ def by(table, value, rows, columns, how="mean"):
     return cells.sort_index(axis=1) if columns == "groups" else cells
 
 
-def report(intervals, gaps):
+def report(intervals, gaps, outlooks):
     tables = intervals.drop_duplicates([*Design._fields, "seed"])
     yield f"{len(tables):,} tables, {len(gaps):,} of them with the forest\n"
     yield "Coverage by metric\n\n" + markdown(by(intervals, "held", "metric", "split"), "{:.1%}")
@@ -71,3 +74,9 @@ def report(intervals, gaps):
     real = real.assign(kind=real.split + ", " + size.astype(str))[size.notna() & (real.groups >= 5)]
     found = by(real, "found", "kind", "groups", lambda f: f"{f.sum()} of {len(f)}")
     yield "Real gaps found\n\n" + markdown(found.sort_index(), "{}")
+    outlooks = outlooks[outlooks.groups >= 5]
+    outlooks = outlooks.assign(off=abs(outlooks.measured - outlooks.delivered))
+    columns = ["false slice", "doubled slice", "measured", "delivered", "off"]
+    for key in ("split", "groups", "target"):
+        means = outlooks.groupby(key, sort=False)[columns].mean()
+        yield f"Slices and ranges by {key}\n\n" + markdown(means, "{:.1%}")

@@ -10,19 +10,22 @@ from tests.study import summary, trials, worlds
 @pytest.mark.parametrize("split", worlds.SPLITS)
 def test_intervals_hold_the_truth_and_are_not_endless(split):
     designs = worlds.designs([split], [5, 20], ["equal"], ["strong"], worlds.TARGETS)
-    intervals, _ = summary.run([(d, seed, False) for d in designs for seed in range(2_000, 2_010)])
+    jobs = [(design, seed, False) for design in designs for seed in range(2_000, 2_010)]
+    intervals, _, outlooks = summary.run(jobs)
     excused = (intervals.target == "rare") & (split == "time")  # its cases may come too late
     assert not intervals.withheld[~excused].any() and intervals.withheld.mean() < 0.1
     assert intervals.held.mean() >= 0.9
     errors = intervals.query("metric == 'mae' and groups == 20")
     assert (errors.width / errors.value).median() < (3 if split == "time" else 0.7)
+    assert outlooks["false slice"].mean() <= 0.1
+    assert outlooks.measured.mean() == pytest.approx(outlooks.delivered.mean(), abs=0.1)
 
 
 @pytest.mark.slow
 def test_false_gaps_are_rare_and_real_ones_are_found():
     false = worlds.designs(worlds.SPLITS, [20], ["equal"], ["none"], worlds.TARGETS)
     real = worlds.designs(["group"], [20], ["equal"], ["strong"], ["amount"])
-    _, gaps = summary.run([(d, seed, True) for d in false + real for seed in range(2_000, 2_005)])
+    _, gaps, _ = summary.run([(d, s, True) for d in false + real for s in range(2_000, 2_005)])
     found = gaps.groupby("effect").found.sum()
     assert found["none"] <= 1 and found["strong"] >= 3
 

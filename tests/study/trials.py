@@ -1,12 +1,16 @@
 """One simulated table through the lesson's own cells, beside the truth."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from sklearn import config_context
 from sklearn.preprocessing import StandardScaler
 
-from helpers.assignment import findings
+from helpers.assignment import findings, ranges
 from helpers.assignment.plan import Fits
+from helpers.assignment.result import Result
+from helpers.assignment.slices import slices
 from helpers.assignment.targets import MIN_PER_CLASS
 from helpers.tables.messages import Problem
 from tests import course
@@ -48,7 +52,7 @@ def fit(design, seed, forest):
         for split in ("random", "honest") if forest else ("honest",):
             by_model = LESSON["held_out_predictions"](task, models, plan.splits[split])
             predicted |= {(split, name): p for name, p in by_model.items()}
-        fresh = dict(LESSON["predict"](with_fresh, models, *np.split(rows, [worlds.ROWS])))
+        fresh = LESSON["predict"](with_fresh, models, *np.split(rows, [worlds.ROWS]))
     # ROC-AUC is taken within sets of as many groups as a fold holds.
     _, test = plan.splits["honest"][0]
     fold = with_fresh.groups[worlds.ROWS :] // len(np.unique(plan.groups[test]))
@@ -59,12 +63,37 @@ def fit(design, seed, forest):
         for name, p in fresh.items()
         for metric, value in LESSON["measure"](task, with_fresh.y[worlds.ROWS :], p, fold).items()
     }
-    return Fits(plan, predicted), truth
+    errors = LESSON["row_errors"](task, with_fresh.y[worlds.ROWS :], fresh["linear"])
+    return Fits(plan, predicted), truth, errors
 
 
-def judge(fits, truth):
+def outlook(result, fresh_errors, seed):
+    """The linear model's range on the fresh rows, and its worst slice among useless features.
+
+    A third of those features follow the groups or moments. Then one slice's errors are doubled.
+    """
+    task, plan, rng = result.task, result.plan, np.random.default_rng(seed)
+    shared = plan.groups + (task.moments if task.timed else 0)
+    useless = rng.normal(size=(worlds.ROWS, 12))
+    useless[:, :4] = 0.2 * useless[:, :4] + rng.normal(size=(shared.max() + 1, 4))[shared]
+    plan = replace(plan, task=replace(task, X=pd.DataFrame(useless)))
+
+    def with_errors(errors):
+        values = {("honest", "baseline", result.error): errors[plan.scored].mean()}
+        return Result(Fits(plan, {}), values, {}, {"baseline": errors})
+
+    errors, found = result.row_errors["linear"], {}
+    worse = 1 + (useless[:, -1] > np.quantile(useless[plan.scored, -1], 2 / 3))
+    for name, factor in {"false slice": 1, "doubled slice": worse}.items():
+        worst = slices(with_errors(errors * factor))[0]
+        found[name] = worst.ratio > worst.luck_line
+    if not task.classes and (one := ranges.for_one_prediction(with_errors(errors))):
+        found |= {"measured": one.coverage, "delivered": np.mean(fresh_errors <= one.reach)}
+    return found
+
+
+def judge(result, truth):
     """A row for each honest interval, and the finding on the forest's gap."""
-    result = LESSON["evaluate"](fits)
     rows = [
         (model, metric, *result.interval("honest", model, metric), true)
         for (model, metric), true in truth.items()

@@ -10,7 +10,7 @@ import pandas as pd
 from helpers import datasets
 from helpers.exercises import Answer, Exercise, Wrong, expect
 from helpers.questions import Option, Question
-from helpers.turns import Report, marked, watch
+from helpers.turns import Report, Run, marked, watch
 
 true_bill = Question(
     "Against the true disease, what will the two bills be?",
@@ -22,13 +22,14 @@ true_bill = Question(
             id="a",
         ),
         Option(
-            "Both much higher, and the archive model still wins.",
+            "Both higher, and the archive model still wins.",
             "That would be so if the records treated both models alike. Run the next cell.",
             id="b",
         ),
         Option(
-            "The archive model's about three times as high, so that it loses.",
-            "It learnt from the same kind of records that then judged it. Run the next cell.",
+            "Both higher, and the survey model now wins.",
+            "The archive model learnt from the same kind of records that then judged it. Run the "
+            "next cell.",
             right=True,
             id="c",
         ),
@@ -196,6 +197,24 @@ def _recall(y: np.ndarray, predicted: np.ndarray) -> float:
     return float(np.mean(predicted[y] >= 0.5)) if y.any() else np.nan
 
 
+def _precision(y: np.ndarray, predicted: np.ndarray) -> float:
+    """`y` is NaN outside the audit."""
+    flagged = y[(predicted >= 0.5) & ~np.isnan(y)]
+    return float(flagged.mean()) if len(flagged) else np.nan
+
+
+def _name_the_slip(run: Run, spam: np.ndarray, on_record: np.ndarray, audited: np.ndarray) -> None:
+    """For a number that is not the audited recall."""
+    if run.find(run.result, on_record, _recall):
+        raise Wrong("That is the recall on the records. Score against the labels from `read`.")
+    if run.find(run.result, np.where(audited, spam, np.nan), _precision):
+        raise Wrong("That is the precision. `recall_score` takes the true labels first.")
+    if np.isclose(run.result, on_record[spam & audited].mean()):
+        raise Wrong(
+            "That is the share of the spam that the office found. Score your model's predictions."
+        )
+
+
 def _require_random(drawn: np.ndarray, everyone: np.ndarray, what: str) -> None:
     share = everyone.mean()
     if abs(drawn.mean() - share) > LUCK * np.sqrt(share * (1 - share) / len(drawn)):
@@ -232,8 +251,8 @@ def _check_turn(answer: Answer) -> str:
     spam, on_record = truth.to_numpy(), recorded.to_numpy()
     _require_random(spam[audited], spam, "The share of spam in your audit is unusual")
     cases = spam & audited
-    if not run.find(run.result, cases, _recall) and run.find(run.result, on_record, _recall):
-        raise Wrong("That is the recall on the records. Score against the labels from `read`.")
+    if cases.any() and not run.find(run.result, cases, _recall):
+        _name_the_slip(run, spam, on_record, audited)
     report = _only(run.report(run.result, cases, _recall, "audited recall"), cases)
     if len(report.rows) < FEWEST_CASES:
         raise Wrong(f"Your recall rests on only {len(report.rows)} spam emails. Audit {BUDGET}.")

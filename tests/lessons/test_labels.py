@@ -25,6 +25,9 @@ CLAIMS = {
         "the records choose the archive model, and the truth and the audit the other": lambda t: (
             t.idxmin().tolist() == ["archive", "survey", "survey"]
         ),
+        "both models cost more than the records claim": lambda t: (
+            t.delivered > t["records claim"]
+        ).all(),
         "the archive model costs about three times its claim": lambda t: (
             2.5 < t.delivered.archive / t["records claim"].archive < 3.5
         ),
@@ -114,6 +117,11 @@ def on_the_records(reads):
     return audited_recall
 
 
+def scores_the_office(X, recorded, read):
+    audit = at_random(X, recorded)
+    return recall_score(read(audit), recorded[audit.index])
+
+
 RIGHT = [
     predicts_every_row,
     predicts_only_the_spam,
@@ -127,6 +135,8 @@ WRONG = {
         "had reached `fit`": attempt(fit_all=True),
         "never called `read`": on_the_records(reads=False),
         "recall on the records": on_the_records(reads=True),
+        "That is the precision": attempt(score=lambda y, alarm: recall_score(alarm, y)),
+        "that the office found": scores_the_office,
         "The limit is 500": attempt(lambda X, recorded: X.sample(501)),
         "share of spam in your audit": attempt(lambda X, recorded: X[:500]),
         "on record is unusual": attempt(lambda X, recorded: X[~recorded].sample(150)),
@@ -152,6 +162,12 @@ def test_the_scout_inspects_the_wettest_plots_and_the_rest_are_recorded_as_healt
     assert len(seen) == pytest.approx(6_000, abs=1)
     assert seen.leaf_wetness.min() > skipped.leaf_wetness.max() and not skipped.recorded.any()
     assert np.mean(seen.recorded != seen.diseased) == pytest.approx(0.1, abs=0.015)
+
+
+def test_with_almost_useless_sensors_the_records_still_claim_a_large_saving():
+    ways = course.definitions(NAME)["mistake_and_repair"](0, noise=3)
+    assert share(ways, "mistake claimed", "always spray") < 0.5
+    assert share(ways, "mistake delivered", "always spray") > 1.5
 
 
 @pytest.mark.slow

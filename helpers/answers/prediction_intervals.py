@@ -111,6 +111,8 @@ def _check_judging(answer: Answer) -> None:
                 np.mean((low < y) & (y < high)),
                 width,
             ),
+            "Check both ends. That counts the yields below `low` too.": (np.mean(y <= high), width),
+            "Check both ends. That counts the yields above `high` too.": (np.mean(low <= y), width),
             "That is the share outside. Coverage is the share inside.": (1 - coverage, width),
             "That is the reach. The width goes from `low` to `high`.": (coverage, width / 2),
             "Return the coverage first, and then the width.": (width, coverage),
@@ -154,12 +156,29 @@ def _reaches(y: np.ndarray, guess: np.ndarray, promise: float = PROMISE) -> np.n
     return np.append(ends, np.quantile(sizes, promise))
 
 
+def _widest(run: Run, ph: np.ndarray, report: Report) -> Report:
+    """A reach is one of the errors, so one fold alone can give the same number as all together."""
+
+    def of_more_rows(y: np.ndarray, guess: np.ndarray) -> np.ndarray:
+        return _reaches(y, guess) if len(y) > len(report.rows) else np.full(3, np.nan)
+
+    wider = run.find(run.result, ph, of_more_rows)
+    return _widest(run, ph, wider) if wider else report
+
+
+def _signed(y: np.ndarray, guess: np.ndarray) -> np.ndarray:
+    """The reach of errors that kept their sign, whichever way they were subtracted."""
+    lowest = np.full(len(y), -abs(y - guess).max())
+    return np.append(_reaches(y - guess, lowest), _reaches(guess - y, lowest)) + lowest[0]
+
+
 def _calibration(run: Run, ph: np.ndarray) -> Report:
     """The predictions whose errors gave the returned reach."""
     if not run.find(run.result, ph, _reaches):
         mistakes: dict[str, Score] = {
             "That is the reach for 90%. Use `promise`.": partial(_reaches, promise=0.9),
             "That is the width. The reach is half of it.": lambda y, g: 2 * _reaches(y, g),
+            "Your errors still have their signs. Take `abs` to get their sizes.": _signed,
             "That is the mean error. Give the sizes of the errors to `reach_of`.": lambda y, g: (
                 np.mean(abs(y - g))
             ),
@@ -173,7 +192,7 @@ def _calibration(run: Run, ph: np.ndarray) -> Report:
             "That is a mean of the folds' reaches, which promises nothing. Put all the errors "
             "together, and find one reach."
         )
-    return report
+    return _widest(run, ph, report)
 
 
 def _check_turn(answer: Answer) -> str:

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestRegressor
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 from helpers import SOIL, Farm
-from helpers.answers.prediction_intervals import judge
+from helpers.answers.prediction_intervals import judge, your_turn
 from tests import course
 
 NAME = "16_prediction_intervals"
@@ -102,6 +102,11 @@ def by_row(X, ph, field, promise):
     return reach_of(abs(ph - guess), promise)
 
 
+def keeps_the_signs(X, ph, field, promise):
+    guess = cross_val_predict(linear(), X, ph, groups=field, cv=GroupKFold(3))
+    return reach_of(ph - guess, promise)
+
+
 RIGHT = [
     held_out(lambda: RandomForestRegressor(5)),
     held_out(finish=np.quantile, fields=["BB.72"]),
@@ -115,6 +120,7 @@ WRONG = {
         "Split by `field`": by_row,
         "Use `promise`": held_out(finish=lambda sizes, _: reach_of(sizes, 0.9)),
         "That is the width": held_out(finish=lambda sizes, promise: 2 * reach_of(sizes, promise)),
+        "still have their signs": keeps_the_signs,
         "mean error": held_out(finish=lambda sizes, _: sizes.mean()),
         "folds' reaches": by_loop(lambda sizes, p: np.mean([reach_of(s, p) for s in sizes])),
         "one ordinary number": held_out(finish=lambda sizes, _: (0.1, 0.2)),
@@ -124,6 +130,7 @@ WRONG = {
             np.mean((low < y) & (y < high)),
             np.mean(high - low),
         ),
+        "below `low`": lambda y, low, high: (np.mean(y <= high), np.mean(high - low)),
         "coverage first": lambda *given: judge(*given)[::-1],
         "That is the reach": lambda *given: np.multiply(judge(*given), [1, 0.5]),
     },
@@ -137,6 +144,15 @@ def test_the_reach_covers_the_promised_share_of_places_and_no_more(n, promise):
     assert promise <= np.mean(covered) < promise + 1 / (n + 1)
 
 
+def test_pooled_folds_are_not_taken_for_one_field_that_has_the_same_reach():
+    def attempt(X, ph, field, promise):
+        guess = cross_val_predict(LinearRegression(), X, ph, groups=field, cv=GroupKFold(7))
+        return reach_of(abs(ph - guess), promise)
+
+    verdict, message = your_turn.judge(attempt)
+    assert verdict == "right" and "your 7 held-out fields" in message
+
+
 def test_too_few_errors_give_an_infinite_reach():
     assert reach_of(np.arange(8), 0.9) == np.inf
 
@@ -144,6 +160,26 @@ def test_too_few_errors_give_an_infinite_reach():
 def test_only_the_classes_apart_keep_the_promise_in_an_outbreak(lesson):
     covered = lesson["season"](0, prevalence=0.5)["all plots"]
     assert covered["one reach"] < 0.78 and covered["classes apart"] == pytest.approx(0.9, abs=0.02)
+
+
+def test_a_low_promise_gives_empty_sets_and_none_that_say_either(lesson):
+    found = lesson["check_sets"](*lesson["disease"](0), promise=0.7)
+    assert (found["say either"] == 0).all() and (found["are empty"] > 0.1).all()
+
+
+def test_far_fewer_than_the_promise_of_the_plots_called_diseased_really_are(lesson):
+    calibration, fresh = lesson["disease"](0)
+    inside = lesson["sets"](calibration, fresh.p, apart=True)
+    assert fresh.diseased[inside.diseased & ~inside.healthy].mean() < 0.7
+
+
+def test_the_repair_is_no_cheaper_than_the_cutoff_alone_on_18_of_20_farms(lesson):
+    held = 0
+    for seed in range(20):
+        fresh = lesson["disease"](seed)[1][5_000:]
+        repair = course.bills(NAME, lesson["mistake_and_repair"](seed))["repair delivered"]
+        held += repair > 0.99 * lesson["bill"](fresh.diseased, fresh.p >= 0.05)
+    assert held >= 18
 
 
 def test_with_no_field_effect_the_two_ways_nearly_agree(lesson):

@@ -55,12 +55,12 @@ def outline() -> dict[str, list[Task]]:
     """A link to each lesson, and its questions and exercises in order."""
     lessons: dict[str, list[Task]] = {}
     for path in release.notebooks():
-        number, _, topic = path.stem.partition("_")
+        _, _, topic = path.stem.partition("_")
         if not topic:
             continue
-        ids, heading = _ids(topic), ""
-        tasks = lessons[f"[{number} {topic.replace('_', ' ').capitalize()}]({path.name})"] = []
-        for cell in json.loads(path.read_bytes())["cells"]:
+        ids, heading, notebook = _ids(topic), "", json.loads(path.read_bytes())
+        tasks = lessons[f"[{notebook['metadata']['map']['title']}]({path.name})"] = []
+        for cell in notebook["cells"]:
             source = "".join(cell["source"])
             if cell["cell_type"] == "markdown":
                 heading = [heading, *re.findall(r"^##+ (.+)", source, re.MULTILINE)][-1]

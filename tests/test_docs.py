@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from honest_eval.publishing import maps
 from tests import course
 
 PAGES = [*course.ROOT.glob("*.md"), *course.ROOT.glob("docs/*.md"), course.ROOT / "data/README.md"]
@@ -15,7 +16,12 @@ def test_local_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "notebooks/00_start_here.ipynb"])
-def test_the_maps_list_every_lesson(page):
-    text = (course.ROOT / page).read_text("utf-8")
-    assert [name for name in course.LESSONS[1:] if f"{name}.ipynb" not in text] == []
+def test_the_maps_are_made_from_the_lessons():
+    readme, welcome = (course.ROOT / "README.md").read_text("utf-8"), course.stored("00_start_here")
+    assert maps.in_readme(readme.replace("| [07 ", "| [Gone ")) == readme
+    [cell] = [cell for cell in welcome.cells if cell.source.startswith("## The map")]
+    stored, cell.source = cell.source, cell.source.replace("[07 ", "[Gone ")
+    maps.in_welcome(welcome)
+    assert cell.source == stored
+    assert all(f"{name}.ipynb" in readme for name in course.NOTEBOOKS)
+    assert all(f"({name}.ipynb)" in stored for name in course.LESSONS[1:])

@@ -6,14 +6,11 @@ import re
 import sys
 from pathlib import Path
 
-import nbformat
-
 from helpers import release
 from honest_eval.publishing import refresh
 
 TEMPLATE = Path(__file__).with_name("template")
 LONGEST = 24  # letters in a topic, so that the template's lines stay within ruff's limit
-QUESTION = "How many plots does a model need?"
 
 
 def main(arguments: list[str]) -> None:
@@ -40,26 +37,8 @@ def main(arguments: list[str]) -> None:
         text = (TEMPLATE / source).read_text("utf-8").replace("NN", number)
         path.write_text(text.replace("new_topic", topic).replace("New title", title), "utf-8")
         print("Wrote", path.relative_to(release.ROOT))
-    _add_to_maps(number, f"[{number} {title}]({{}}{name}.ipynb)")
-    refresh.main([release.notebooks()[0].stem, name])
-    print("It has a row in README.md and in lesson 00's map: reword those too.")
-
-
-def _add_to_maps(number: str, link: str) -> None:
-    readme, welcome = release.ROOT / "README.md", release.notebooks()[0]
-    row = f"| {link.format('notebooks/')} | more rows help most when you have few |"
-    readme.write_text(_with_row(readme.read_text("utf-8"), number, row), "utf-8")
-    notebook = refresh.read(welcome)
-    [cell] = [cell for cell in notebook.cells if cell.source.startswith("## The map")]
-    cell.source = _with_row(cell.source, number, f"| | {link.format('')} | {QUESTION} |")
-    nbformat.write(notebook, welcome)
-
-
-def _with_row(text: str, number: str, row: str) -> str:
-    """Below the row of the lesson before it."""
-    rows = re.finditer(r"^\|.*?\[(\d\d) .*$", text, re.MULTILINE)
-    end = [found.end() for found in rows if found[1] < number][-1]
-    return f"{text[:end]}\n{row}{text[end:]}"
+    refresh.main([name])
+    print('Reword "map" in its metadata, from which README.md and lesson 00 list it.')
 
 
 if __name__ == "__main__":

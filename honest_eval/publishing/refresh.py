@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from helpers import release
-from honest_eval.publishing import bold, length
+from honest_eval.publishing import bold, length, maps
 from honest_eval.publishing.folding import fold, unfold
 from honest_eval.workspace.copies import KEY
 
@@ -103,6 +103,16 @@ def main(names: list[str]) -> None:
         tidy(notebook)
         nbformat.write(notebook, path)
         print(f"{path.name}: {path.stat().st_size // 1000} KB")
+    _update_maps()
+
+
+def _update_maps() -> None:
+    readme, welcome = release.ROOT / "README.md", release.notebooks()[0]
+    readme.write_text(maps.in_readme(readme.read_text("utf-8")), "utf-8", newline="\n")
+    notebook = read(welcome)
+    maps.in_welcome(notebook)
+    tidy(notebook)
+    nbformat.write(notebook, welcome)
 
 
 if __name__ == "__main__":

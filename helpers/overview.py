@@ -59,7 +59,8 @@ def outline() -> dict[str, list[Task]]:
         if not topic:
             continue
         ids, heading, notebook = _ids(topic), "", json.loads(path.read_bytes())
-        tasks = lessons[f"[{notebook['metadata']['map']['title']}]({path.name})"] = []
+        title = notebook["metadata"].get("map", {}).get("title", path.stem)
+        tasks = lessons[f"[{title}]({path.name})"] = []
         for cell in notebook["cells"]:
             source = "".join(cell["source"])
             if cell["cell_type"] == "markdown":

@@ -101,7 +101,7 @@ def test_the_page_says_what_is_done_and_what_is_next(ask, folder):
     quiz.warm_up.check(quiz.share_right)
     assert "| 1 of 1 | ✓ Done |" in page() and "**Next:** [01 Overfitting]" in page()
     progress.record("questions", "threshold.cheapest_policy", answer="c", right=True)
-    assert "**Next:** [10 Threshold](10_threshold.ipynb): [the question" in page()
+    assert "**Next:** [10 The threshold](10_threshold.ipynb): [the question" in page()
 
 
 def test_two_kernels_at_once_lose_no_answer(folder):
@@ -150,6 +150,7 @@ def test_refresh_neither_reads_nor_writes_progress(folder, monkeypatch):
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]), lesson)
     progress.record("exercises", "a", right=True)
     monkeypatch.setattr("helpers.release.NOTEBOOKS", folder)
+    monkeypatch.setattr(refresh, "_update_maps", lambda: None)
     monkeypatch.chdir(folder)
     refresh.main(["00"])
     assert refresh.read(lesson).cells[0].outputs[0].text.strip() == "{}"

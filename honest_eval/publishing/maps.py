@@ -29,4 +29,5 @@ def in_welcome(notebook: NotebookNode) -> None:
 
 
 def _entries() -> dict[str, dict[str, str]]:
-    return {path.name: nbformat.read(path, 4).metadata["map"] for path in release.notebooks()}
+    metadata = {path.name: nbformat.read(path, 4).metadata for path in release.notebooks()}
+    return {file: about["map"] for file, about in metadata.items() if "map" in about}

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 
-from honest_eval.classroom.refusal import Refusal
+from honest_eval.refusal import Refusal
 
 
 def declare(subcommands: argparse._SubParsersAction) -> None:

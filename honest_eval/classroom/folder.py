@@ -3,19 +3,18 @@
 import hmac
 import io
 import json
-import os
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import mkstemp
 from zipfile import BadZipFile
 
 import numpy as np
 
 from honest_eval.classroom.homework import HOMEWORKS
 from honest_eval.classroom.homework.paper import Key, PrivateFarm
-from honest_eval.classroom.refusal import Refusal
 from honest_eval.classroom.roster import Student, fault
+from honest_eval.refusal import Refusal
+from honest_eval.writing import write_whole
 
 FORMAT = 1
 PRIVATE, HAND_OUT, HAND_IN = "private", "hand-out", "hand-in"
@@ -122,17 +121,3 @@ class ClassFolder:
                 "delete it, and run `honest-teach homework` again."
             ) from None
         return key
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """An interruption leaves no half of a file. Only its owner can read it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = mkstemp(dir=path.parent, prefix=".")
-    try:
-        with open(handle, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(handle)  # or a power cut could leave the secret's file empty
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)

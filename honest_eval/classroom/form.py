@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from helpers.notes import note
-from honest_eval.classroom.refusal import Refusal
+from honest_eval.refusal import Refusal
 
 FORMAT, KIND = 1, "honest-eval hand-in"
 FIELDS, POINTS, NEW_FIELDS = 400, 20, 3_000

@@ -8,10 +8,11 @@ from collections import Counter
 from pathlib import Path
 
 from honest_eval.classroom import form
-from honest_eval.classroom.folder import PRIVATE, ClassFolder, write_whole
+from honest_eval.classroom.folder import PRIVATE, ClassFolder
 from honest_eval.classroom.homework import HOMEWORKS
 from honest_eval.classroom.marking import MARKED, Row, mark
 from honest_eval.classroom.templating import filled, lessons
+from honest_eval.writing import write_whole
 
 FORMAT, GRADEBOOK, FEEDBACK = 1, "gradebook.csv", "feedback"
 # Also after a semicolon or a tab, where a spreadsheet in another language starts a new cell.

@@ -9,11 +9,12 @@ import nbformat
 from filelock import FileLock
 
 from honest_eval.classroom import form
-from honest_eval.classroom.folder import HAND_IN, HAND_OUT, PRIVATE, ClassFolder, write_whole
+from honest_eval.classroom.folder import HAND_IN, HAND_OUT, PRIVATE, ClassFolder
 from honest_eval.classroom.homework import HOMEWORKS, rule
-from honest_eval.classroom.refusal import Refusal
 from honest_eval.classroom.roster import Student, read_roster
 from honest_eval.classroom.templating import filled
+from honest_eval.refusal import Refusal
+from honest_eval.writing import write_whole
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 

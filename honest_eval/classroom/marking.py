@@ -12,9 +12,9 @@ from honest_eval.classroom.folder import CODE_LENGTH, HAND_IN, ClassFolder
 from honest_eval.classroom.gathering import MOST_BYTES, File, files_in
 from honest_eval.classroom.homework import HOMEWORKS
 from honest_eval.classroom.homework.paper import Verdict
-from honest_eval.classroom.refusal import Refusal
 from honest_eval.classroom.roster import Student
 from honest_eval.classroom.senders import Senders
+from honest_eval.refusal import Refusal
 
 MARKED, NOT_THEIRS = "marked", "someone else's"
 # A student with no usable file gets the first of these that one of their files has.

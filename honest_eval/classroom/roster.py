@@ -12,7 +12,7 @@ import openpyxl
 from helpers.tables import files, workbooks
 from helpers.tables.messages import Problem, counted, quoted
 from helpers.tables.settings import Settings
-from honest_eval.classroom.refusal import Refusal
+from honest_eval.refusal import Refusal
 
 MOST_STUDENTS, LONGEST_ID = 5_000, 64
 # Headers, without case, spaces or punctuation. The first that a roster has is used.

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 from helpers import answers, overview, progress, release
 from helpers.progress import Progress
 from helpers.questions import Option, Question
-from honest_eval.classroom.folder import write_whole
 from honest_eval.classroom.gathering import File, files_in
-from honest_eval.classroom.refusal import Refusal
 from honest_eval.classroom.templating import filled
+from honest_eval.refusal import Refusal
+from honest_eval.writing import write_whole
 
 PAGE, MOST_URGENT = "summary.html", 5
 

@@ -5,6 +5,8 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from honest_eval.refusal import Refusal
+
 SITE_NEEDS = ("sphinx", "myst_nb", "furo", "sphinx_copybutton", "sphinx_revealjs", "tqdm")
 NO_EXTRA = """\
 Building the site needs the course's `teach` extra, which is not installed. Either:
@@ -40,7 +42,6 @@ def _site(options: argparse.Namespace) -> None:
     if not all(map(find_spec, SITE_NEEDS)):
         sys.exit(NO_EXTRA)
     from honest_eval.publishing.site.build import build
-    from honest_eval.publishing.site.folder import Refusal
 
     try:
         build(options.folder, options.only, options.repository)

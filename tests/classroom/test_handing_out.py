@@ -13,7 +13,7 @@ from honest_eval.classroom import form
 from honest_eval.classroom.folder import ClassFolder
 from honest_eval.classroom.homework import HOMEWORKS
 from honest_eval.classroom.homework.paper import PrivateFarm
-from honest_eval.classroom.refusal import Refusal
+from honest_eval.refusal import Refusal
 from tests import course
 
 

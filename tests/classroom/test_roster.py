@@ -1,8 +1,8 @@
 import openpyxl
 import pytest
 
-from honest_eval.classroom.refusal import Refusal
 from honest_eval.classroom.roster import read_roster
+from honest_eval.refusal import Refusal
 
 NAMED = [("007", "Zoë Müller"), ("0420", "José Ñ"), ("7", "")]
 

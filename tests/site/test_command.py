@@ -4,6 +4,7 @@ from honest_eval import teach
 from honest_eval.publishing import commands
 from honest_eval.publishing.site import folder
 from honest_eval.publishing.site.links import relinked
+from honest_eval.refusal import Refusal
 
 
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch, tmp_path):
@@ -32,7 +33,7 @@ def test_a_refusal_names_its_cause_and_changes_nothing(arguments, reason, tmp_pa
 
 
 def test_two_builds_do_not_share_a_folder(tmp_path):
-    with folder.claimed(tmp_path), pytest.raises(folder.Refusal, match="Another build"):
+    with folder.claimed(tmp_path), pytest.raises(Refusal, match="Another build"):
         folder.claimed(tmp_path).__enter__()
     with folder.claimed(tmp_path):
         assert (tmp_path / folder.WORK).is_dir()

@@ -14,7 +14,7 @@ from honest_eval.publishing.site import (  # noqa: E402
     recording,
     web,
 )
-from honest_eval.publishing.site.folder import Refusal  # noqa: E402
+from honest_eval.refusal import Refusal  # noqa: E402
 from tests import course  # noqa: E402
 
 EXPLORER = """from helpers import controls, explore, panels

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from helpers import release
-from honest_eval.classroom.refusal import Refusal
+from honest_eval.refusal import Refusal
 
 CONFIG = Path(__file__).with_name("jupyterhub_config.py")
 

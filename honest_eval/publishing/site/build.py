@@ -12,7 +12,8 @@ from tqdm import tqdm
 from helpers import release
 from honest_eval.publishing import refresh
 from honest_eval.publishing.site import folder, pages, recording, slides, web
-from honest_eval.publishing.site.folder import PICTURES, WORK, Refusal
+from honest_eval.publishing.site.folder import PICTURES, WORK
+from honest_eval.refusal import Refusal
 
 MOST_KERNELS = 4  # each may take a gigabyte
 

@@ -6,13 +6,12 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from honest_eval.refusal import Refusal
+from honest_eval.writing import write_whole
+
 WORK = ".honest-site"  # marks the folder as ours, and holds what spares the next build its work
 PICTURES = "pictures"
 HOSTS_OWN = {".git", ".DS_Store", "CNAME"}  # may be there before the first build
-
-
-class Refusal(Exception):
-    """The site cannot be built, and the message says why."""
 
 
 @contextmanager
@@ -36,14 +35,10 @@ def claimed(site: Path) -> Iterator[None]:
 
 
 def write(path: Path, content: str | bytes) -> None:
-    """Whole or not at all, and only on a change: Sphinx and uploads go by a file's date."""
+    """Only on a change: Sphinx and uploads go by a file's date."""
     content = content.encode() if isinstance(content, str) else content
-    if path.exists() and path.read_bytes() == content:
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.draft")
-    draft.write_bytes(content)
-    draft.replace(path)
+    if not path.exists() or path.read_bytes() != content:
+        write_whole(path, content, public=True)
 
 
 def megabytes(site: Path) -> float:

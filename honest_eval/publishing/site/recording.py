@@ -22,8 +22,9 @@ from traitlets.config import Config
 from helpers.figures import DPI, PAGE_DPI
 from honest_eval.publishing import refresh
 from honest_eval.publishing.site import films, fingerprints, kernel
-from honest_eval.publishing.site.folder import PICTURES, WORK, Refusal, write
+from honest_eval.publishing.site.folder import PICTURES, WORK, write
 from honest_eval.publishing.site.kernel import PART
+from honest_eval.refusal import Refusal
 
 KERNEL = f"__import__('importlib').import_module({kernel.__name__!r})"
 HEADING = re.compile(r"^#{1,3} .*", re.MULTILINE)

@@ -7,9 +7,10 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 
 from honest_eval.publishing.site import markup
-from honest_eval.publishing.site.folder import PICTURES, Refusal
+from honest_eval.publishing.site.folder import PICTURES
 from honest_eval.publishing.site.links import relinked
 from honest_eval.publishing.site.recording import tags
+from honest_eval.refusal import Refusal
 
 SHORTEST_SECONDS = 5
 VOTE = re.compile(r"<p><strong>([A-Z])\.</strong>")  # an option for a show of hands

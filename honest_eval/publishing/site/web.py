@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 
 from honest_eval.publishing.site import assets, extension, fingerprints, markup
-from honest_eval.publishing.site.folder import WORK, Refusal, write
+from honest_eval.publishing.site.folder import WORK, write
+from honest_eval.refusal import Refusal
 
 FONTS = '"Source Sans Pro", system-ui, sans-serif'
 SETTINGS = {

@@ -1,4 +1,4 @@
-"""How the classroom's commands stop."""
+"""How `honest-teach` stops."""
 
 
 class Refusal(Exception):

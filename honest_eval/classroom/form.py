@@ -19,7 +19,8 @@ FIELDS, POINTS, NEW_FIELDS = 400, 20, 3_000
 NEW_PLOTS, SEASONS = 5_000, 12
 NO_CHANGE = "no change"
 CHANGES = ("covariate shift", "label shift", "concept drift", "sensor fault", NO_CHANGE)
-LARGEST = 1e9
+LARGEST, MOST_ROUNDS = 1e9, 10
+ROUNDS = "a list of (training rows, test rows), as `list(splitter.split(...))` gives"
 
 
 def _numbers(value: Any, wanted: str) -> np.ndarray:
@@ -69,21 +70,25 @@ def _claim(value: Any, unit: str) -> float:
     return number.item()
 
 
-def _first_round(value: Any) -> list[list[list[int]]]:
-    """One round shows how the rows were split, and keeps the file small."""
-    wanted = "a list of (training rows, test rows), as `list(splitter.split(...))` gives"
+def _rounds(value: Any) -> list[list[list[int]]]:
+    """One round can mislead, and hundreds make the file too large: keep some, evenly spaced."""
     if not isinstance(value, list | tuple) or not value:
-        raise Refusal(f"must be {wanted}.")
+        raise Refusal(f"must be {ROUNDS}.")
+    kept = np.linspace(0, len(value) - 1, min(len(value), MOST_ROUNDS)).round().astype(int)
+    return [_round(value[k]) for k in kept]
+
+
+def _round(value: Any) -> list[list[int]]:
     try:
-        train, test = (_numbers(side, wanted) for side in value[0])
+        train, test = (_numbers(side, ROUNDS) for side in value)
     except (TypeError, ValueError):
-        raise Refusal(f"must be {wanted}.") from None
+        raise Refusal(f"must be {ROUNDS}.") from None
     for side in (train, test):
         if side.ndim != 1 or not side.size or not np.isin(side, np.arange(FIELDS * POINTS)).all():
-            raise Refusal(f"must be {wanted}. Rows are counted from 0 to {FIELDS * POINTS - 1}.")
+            raise Refusal(f"must be {ROUNDS}. Rows are counted from 0 to {FIELDS * POINTS - 1}.")
         if len(np.unique(side)) < len(side):
             raise Refusal("names a row twice. Give the numbers of the rows, not True and False.")
-    return [[train.astype(int).tolist(), test.astype(int).tolist()]]
+    return [train.astype(int).tolist(), test.astype(int).tolist()]
 
 
 def _change(value: Any) -> str:
@@ -104,7 +109,7 @@ def _season(value: Any) -> int | None:
 
 _bill = partial(_claim, unit="euros per 1,000 plots")
 FORMS: dict[int, dict[str, Callable[[Any], Any]]] = {
-    1: {"rounds": _first_round, "predicted": _yields, "claimed_mae": partial(_claim, unit="t/ha")},
+    1: {"rounds": _rounds, "predicted": _yields, "claimed_mae": partial(_claim, unit="t/ha")},
     2: {"probability": _probabilities, "spray": _decisions, "claimed_bill": _bill},
     3: {"first_season": _season, "change": _change, "spray": _decisions, "claimed_bill": _bill},
 }

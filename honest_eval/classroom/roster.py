@@ -23,6 +23,7 @@ NOT_A_STUDENT = "points possible"  # a row of Canvas's own
 TOTALS = ("total", "totals")
 SAFE = re.compile(r"[^\W_]([\w.@ -]*\w)?")
 RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\..*)?", re.IGNORECASE)
+FIRST_SENTENCE = re.compile(r"(?:(?<!\w)'[^']*+'|.)*?\.(?!\S)")  # a quoted name may hold a stop
 
 
 class Student(NamedTuple):
@@ -37,9 +38,9 @@ def read_roster(path: Path) -> list[Student]:
         students = _students(path, _rows(path))
     except Problem as problem:
         raise Refusal(
-            f"{path} cannot be read. The table reader says:\n{problem}\n"
-            "This command has no such settings. Save the id and name columns as an xlsx workbook "
-            "of one sheet, or as CSV UTF-8."
+            f"{path} cannot be read. {_cause(problem)}\n"
+            "Copy the id and name columns alone into a new workbook of one sheet, save it as xlsx, "
+            "and give that as the roster."
         ) from None
     students = [s for s in students if s.id or s.name.casefold() not in ("", NOT_A_STUDENT)]
     if not 0 < len(students) <= MOST_STUDENTS:
@@ -51,6 +52,12 @@ def read_roster(path: Path) -> list[Student]:
         more = [f"And {len(faults) - 20:,} more."] if len(faults) > 20 else []
         raise Refusal("\n".join([f"Mend {path}, and run this again.", *faults[:20], *more]))
     return students
+
+
+def _cause(problem: Problem) -> str:
+    """The reader's first sentence. The rest names lesson 13's settings, which a roster has not."""
+    first = FIRST_SENTENCE.match(str(problem))
+    return (first[0] if first else str(problem)).replace("DATA_FILE", "It")
 
 
 def _rows(path: Path) -> dict[int, list[str]]:

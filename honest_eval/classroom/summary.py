@@ -20,6 +20,7 @@ from honest_eval.refusal import Refusal
 from honest_eval.writing import write_whole
 
 PAGE, MOST_URGENT = "summary.html", 5
+GO_ON = re.compile(r" (Then run|Run) the next cell[^.]*\.")  # said to the student
 
 
 @dataclass
@@ -40,11 +41,15 @@ class Answers:
         return sum(count for _, option, count in self.options if not option.right)
 
     @property
-    def misconceptions(self) -> list[tuple[str, Option]]:
-        """The commonest wrong answer, or those that tie for it."""
+    def misconceptions(self) -> list[tuple[str, str]]:
+        """The commonest wrong answer, or those that tie for it, and why it is wrong."""
         wrong = [each for each in self.options if each[2] and not each[1].right]
         most = max((count for _, _, count in wrong), default=0)
-        return [(letter, option) for letter, option, count in wrong if count == most]
+        return [
+            (letter, GO_ON.sub("", option.feedback))
+            for letter, option, count in wrong
+            if count == most
+        ]
 
 
 class Attempts(NamedTuple):

@@ -1,7 +1,10 @@
 """The fairness study on a small class. tests/classroom/fairness.py runs it on 120."""
 
+import json
+
 import numpy as np
 import pytest
+from sklearn.model_selection import KFold, LeaveOneGroupOut, TimeSeriesSplit
 
 from honest_eval.classroom import form
 from honest_eval.classroom.homework import HOMEWORKS, rule
@@ -36,6 +39,21 @@ def test_a_mean_with_a_trace_of_a_model_earns_nothing_for_its_honest_claim():
     verdict = judged(1, lambda paper: students.the_mean(paper, tilt=0.01))
     assert verdict.claimed == pytest.approx(verdict.delivered, rel=0.15)
     assert verdict.shares["model"] == 0 and verdict.shares["claim"] < 0.1
+
+
+def test_a_split_is_not_marked_by_its_first_round_alone():
+    paper = HOMEWORKS[1].draw(PrivateFarm(0))
+    rows, answers = paper.tables["survey.csv"], students.linear(paper)
+
+    def share(rounds):
+        handed_in = form.text(1, "a", "0", answers | {"rounds": list(rounds)})
+        assert len(handed_in) < 500_000
+        again = form.checked(1, json.loads(handed_in)["answers"])
+        return HOMEWORKS[1].judge(again, paper.key).shares["split"]
+
+    assert share(LeaveOneGroupOut().split(rows, groups=paper.key["fields"])) == 1
+    assert share([answers["rounds"][0], *KFold(3).split(rows)]) == 0
+    assert share(TimeSeriesSplit(100).split(rows)) == 0  # its first round trains on 100 rows
 
 
 def test_the_expected_bill_is_the_bill_on_many_plots():

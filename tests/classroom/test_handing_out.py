@@ -160,7 +160,7 @@ def test_from_a_roster_through_the_notebook_to_a_gradebook(
     exec("\n".join(solved.get(cell.partition(" ")[0], cell) for cell in cells), {})
     assert "The form is right" in capsys.readouterr().out
     (file,) = place.glob("*.json")
-    assert file.stat().st_size < 100_000 and json.loads(file.read_bytes())["format"] == 1
+    assert file.stat().st_size < 250_000 and json.loads(file.read_bytes())["format"] == 1
     shutil.copy(file, folder.path / "hand-in")
     assert "1 marked" in teach("mark", folder.path)
     assert pd.read_csv(folder.path / "gradebook.csv").total.tolist() == [100]

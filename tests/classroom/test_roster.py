@@ -1,3 +1,5 @@
+import io
+
 import openpyxl
 import pytest
 
@@ -124,3 +126,30 @@ def test_a_bad_id_is_named(read, id, said):
 def test_a_file_that_is_no_roster(read, text, said):
     with pytest.raises(Refusal, match=said):
         read(text)
+
+
+def two_sheets():
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for sheet in (book.active, book.create_sheet("Sem. 2")):
+        sheet.append(["id"])
+    book.save(saved)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        pytest.param(two_sheets(), "sheets 'Sheet', 'Sem. 2'.", id="sheets"),
+        pytest.param("id;name\na1;Жанна Щукина\n".encode("cp1251"), "is uncertain.", id="encoding"),
+        pytest.param(b'id,name\na1,"Li\nb2,Sam\n', "never closed.", id="quotation"),
+        pytest.param(bytes(range(256)), "a known encoding.", id="binary"),
+    ],
+)
+def test_an_unreadable_roster_gets_its_cause_and_advice_that_can_be_followed(
+    tmp_path, content, cause
+):
+    (tmp_path / "roster").write_bytes(content)
+    with pytest.raises(Refusal) as refusal:
+        read_roster(tmp_path / "roster")
+    first, advice = str(refusal.value).splitlines()
+    assert first.endswith(cause) and "new workbook of one sheet" in advice

@@ -91,7 +91,10 @@ def test_every_question_and_exercise_has_its_place(teach, tmp_path):
     (tmp_path / "all.json").write_text(json.dumps(everything))
     teach("summary", tmp_path)
     assert words(tmp_path).count("✓ Right") >= len(everything["questions"]) > 30
-    assert "Nobody has answered" not in words(tmp_path)
+    assert not re.search("Nobody has answered|un the next cell", words(tmp_path))
+    taught = [q for q in map(questions.get, everything["questions"]) if not q.prediction]
+    wrong = sum(not question.options[0].right for question in taught)
+    assert words(tmp_path).count("Section to teach again") == wrong
 
 
 def test_an_exercise_is_no_section_to_teach_again(tmp_path):

@@ -101,8 +101,9 @@ def judge(answers: dict[str, Any], key: Key) -> Verdict:
         for guess in (predicted, key["mean"], key["true"])
     )
     gained = rule.gain(delivered, baseline, best)
-    train, test = answers["rounds"][0]
-    known = np.isin(key["fields"][test], key["fields"][train]).mean()
+    fields = key["fields"]
+    seen = [np.isin(fields[test], fields[train]) for train, test in answers["rounds"]]
+    known = np.concatenate(seen).mean()
     shares = {
         "split": rule.ramp(known, SPLIT_NONE, SPLIT_FULL),
         "model": rule.usefulness(gained),

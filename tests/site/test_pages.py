@@ -60,6 +60,10 @@ def test_every_link_and_picture_leads_to_something_on_the_site(site):
     assert manual | {"glossary.html"} <= {page.name for page in pages}
 
 
+def test_a_build_writes_nothing_beside_its_folder(site):
+    assert list(site.parent.iterdir()) == [site]
+
+
 @pytest.mark.parametrize("host", [False, True])
 def test_the_front_page_has_a_live_explorer_on_its_first_screen(visit, host):
     explorer = visit("index.html", host=host).locator(".he-explorer")

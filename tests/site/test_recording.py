@@ -13,6 +13,7 @@ from honest_eval.publishing.site import (  # noqa: E402
     pages,
     recording,
     web,
+    wording,
 )
 from honest_eval.refusal import Refusal  # noqa: E402
 from tests import course  # noqa: E402
@@ -134,7 +135,27 @@ def test_the_text_around_an_explorer_ends_at_a_heading():
 def test_advice_on_running_cells_is_left_out_and_nothing_else():
     table = "| `NameError` | Choose *Run ▸ Run All Above Selected Cell* |"
     text = f"One.\n\nBack after a break? Choose\n*Run All Above Selected Cell*.\n\n{table}\n\nTwo."
-    assert pages.as_read(text) == "One.\n\nTwo."
+    assert wording.as_read(text) == "One.\n\nTwo."
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        (
+            "Replace the `...` and run the cell.",
+            "In the notebook, replace the `...` and run the cell.",
+        ),
+        ("Fill it in.\nThen run all cells.", "Fill it in.\nIn the notebook, run all cells."),
+        ("Run a pilot. We run it on each cell of the matrix. Then stop.", None),
+    ],
+)
+def test_a_task_that_needs_python_says_where_to_do_it(written, read):
+    assert wording.as_read(written) == (read or written)
+
+
+def test_feedback_asks_nobody_to_run_a_cell():
+    said = wording.feedback_as_read("Run the next cell. Then run the next cells.")
+    assert said == "Read on. Read on."
 
 
 @pytest.mark.parametrize("name", course.NOTEBOOKS)

@@ -1,5 +1,6 @@
 """What the site adds to Sphinx."""
 
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes
@@ -27,7 +28,15 @@ def _level_captions(_app: Sphinx, _page: str, _template: str, context: dict, _tr
     context[key] = context[key].replace(heading, f'{heading} aria-level="2"')
 
 
+def _keep_copies_inside(app: Sphinx) -> None:
+    """MyST-NB would leave a copy of each notebook beside the site, in a folder that is not ours."""
+    env: Any = app.env
+    copies = Path(app.doctreedir).with_name("notebooks")
+    env.mystnb_config = env.mystnb_config.copy(output_folder=str(copies))
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_html_math_renderer("mathml", (_visit_formula, None), (_visit_formula, None))
+    app.connect("builder-inited", _keep_copies_inside, priority=900)  # after MyST-NB
     app.connect("html-page-context", _level_captions, priority=900)  # after the theme
     return {"parallel_read_safe": True}

@@ -17,6 +17,7 @@ from pygments.lexers import PythonLexer
 
 from helpers.questions import Option, verdict
 from honest_eval.publishing.site.kernel import PART
+from honest_eval.publishing.site.wording import feedback_as_read
 
 HERE = Path(__file__).parent
 TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -41,7 +42,7 @@ def markdown(text: str) -> Markup:
 
 
 def _feedback(option: dict[str, Any], letter: str) -> Markup:
-    return Markup(re.sub(r"Run the next cells?\b", "Read on", verdict(letter, Option(**option))))
+    return Markup(feedback_as_read(verdict(letter, Option(**option))))
 
 
 templates = jinja2.Environment(

@@ -14,8 +14,8 @@ from honest_eval.publishing.site import markup
 from honest_eval.publishing.site.folder import PICTURES
 from honest_eval.publishing.site.links import relinked
 from honest_eval.publishing.site.recording import parts, tags
+from honest_eval.publishing.site.wording import as_read
 
-ONLY_IN_JUPYTER = re.compile(r"Run All|Shift ?\+ ?Enter|my-progress\.md")
 READERS_OWN = re.compile(r"^def my_", re.MULTILINE)  # a move in a game that is played in code
 
 
@@ -70,12 +70,6 @@ def _lesson(name: str, record: NotebookNode, places: dict[str, str]) -> Notebook
     return nbformat.v4.new_notebook(cells=cells, metadata=metadata)
 
 
-def as_read(text: str) -> str:
-    """Without the paragraphs and tables that make sense only where cells are run."""
-    text = text.replace("<summary>Run the cell above, then", "<summary>Open the result, then")
-    return "\n\n".join(block for block in text.split("\n\n") if not ONLY_IN_JUPYTER.search(block))
-
-
 def _code_cell(cell: NotebookNode, pictures: str) -> NotebookNode:
     shown = markup.outputs(cell, pictures, slide=False)
     if "reveal" in tags(cell):
@@ -97,7 +91,7 @@ def _code_cell(cell: NotebookNode, pictures: str) -> NotebookNode:
 
 def _folded_as(cell: NotebookNode) -> str:
     if "folded" in tags(cell):
-        return cell.source.partition("\n")[0].lstrip("# ")
+        return as_read(cell.source.partition("\n")[0].lstrip("# "))
     only_imports = re.match(r"(import|from) \w", cell.source) and not re.search(
         r"\w\(", cell.source
     )
@@ -120,11 +114,12 @@ def _front(lessons: dict[str, NotebookNode]) -> dict[str, Any]:
         opening = notebook.cells[0].source
         question = re.search(rf"\({name}\.ipynb\) \| ([^|\n]+\?) \|", welcome)
         minutes = re.search(r"(\d+) minutes", opening)
+        title = re.sub(r"^#[\d\s·]*", "", opening.partition("\n")[0])
         cards.append(
             {
                 "name": name,
-                "title": re.sub(r"^#[\d\s·]*", "", opening.partition("\n")[0]),
-                "question": question and question[1],
+                "title": title,
+                "question": question and question[1] != title and question[1],
                 "minutes": minutes and minutes[1],
                 "picture": explorers[name]
                 and Path(PICTURES, name, explorers[name][0]["file"]).as_posix(),

@@ -3,8 +3,8 @@
 import re
 
 ONLY_IN_JUPYTER = re.compile(r"Run All|Shift ?\+ ?Enter|my-progress\.md")
-SENTENCE = re.compile(r"(?:^|(?<=[.?!]\s))(?:Then )?([A-Z](?:`[^`]*`|[^.?!`])*)")
-NEEDS_THE_NOTEBOOK = re.compile(r"\b[Rr]un (\w+ ){0,4}cells?\b|^Run them\b|^Change `SEED`")
+SENTENCE = re.compile(r"(?:^|(?<=[.?!]\s))(?:Then |(?=[A-Z]))((?:`[^`]*`|[^.?!`])+)")
+NEEDS_THE_NOTEBOOK = re.compile(r"(^|and )[Rr]un (\w+ ){0,4}cells?\b|^Run them\b|^Change `SEED`")
 
 
 def as_read(text: str) -> str:

@@ -132,7 +132,7 @@ def to_the_end(tab, expect):
     assert re.search(r"accept all +bill +250\b", printed)  # the last cell: 5% of loans, at 5 each
     stop(tab)
     tab.command("docmanager:open", path="my-progress.md")
-    expect(tab.page.get_by_role("row", name="10 Threshold")).to_contain_text("1 of 3")
+    expect(tab.page.get_by_role("row", name="10 The threshold")).to_contain_text("1 of 3")
 
 
 def stop(tab):

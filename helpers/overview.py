@@ -58,10 +58,9 @@ def outline() -> dict[str, list[Task]]:
         _, _, topic = path.stem.partition("_")
         if not topic:
             continue
-        ids, heading, notebook = _ids(topic), "", json.loads(path.read_bytes())
-        title = notebook["metadata"].get("map", {}).get("title", path.stem)
-        tasks = lessons[f"[{title}]({path.name})"] = []
-        for cell in notebook["cells"]:
+        ids, heading = _ids(topic), ""
+        tasks = lessons[f"[{release.title(path)}]({path.name})"] = []
+        for cell in json.loads(path.read_bytes())["cells"]:
             source = "".join(cell["source"])
             if cell["cell_type"] == "markdown":
                 heading = [heading, *re.findall(r"^##+ (.+)", source, re.MULTILINE)][-1]

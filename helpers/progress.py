@@ -24,7 +24,11 @@ def read(place: Path) -> Progress:
     """Raises ValueError for a damaged file."""
     if not (place / FILE).exists():
         return {"format": FORMAT} | {kind: {} for kind in KINDS}
-    match json.loads((place / FILE).read_bytes()):
+    return parse((place / FILE).read_bytes())
+
+
+def parse(content: bytes) -> Progress:
+    match json.loads(content):
         case {"format": int(found)} if found > FORMAT:
             raise NewerFormat(f"{FILE} comes from a newer release of the course")
         case {"format": 1, "questions": dict(asked), "exercises": dict(tried)} as progress if all(

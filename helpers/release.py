@@ -1,5 +1,6 @@
 """Where this release keeps the files that are not Python: lessons, data and the glossary."""
 
+import json
 from pathlib import Path
 
 _BESIDE = Path(__file__).resolve().parent.parent
@@ -12,3 +13,8 @@ NOTEBOOKS = ROOT / "notebooks"
 def notebooks() -> list[Path]:
     """The lessons in order, then the lecture."""
     return sorted([*NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"), *NOTEBOOKS.glob("lecture.ipynb")])
+
+
+def title(notebook: Path) -> str:
+    """As every list of the lessons names it, such as "07 Rare classes"."""
+    return json.loads(notebook.read_bytes())["metadata"].get("map", {}).get("title", notebook.stem)

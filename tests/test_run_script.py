@@ -42,6 +42,7 @@ def test_installs_once_and_passes_arguments_on(run):
     status, calls, _ = run("lab", "--port=9000")
     assert status == 0 and "-m pip" not in calls
     assert "honest_eval.workspace my-lessons -- --port=9000" in calls
+    assert run("setup")[1].endswith("honest_eval.workspace my-lessons --no-launch\n")
     assert "publishing.edit --port=9000" in run("edit", "--port=9000")[1]
     _, calls, _ = run("site", "public", "--only", "10")
     assert ".[teach]" in calls and calls.endswith("teach site public --only 10\n")

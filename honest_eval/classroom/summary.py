@@ -8,7 +8,6 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import walk_packages
 from string import ascii_uppercase
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from helpers import answers, overview, progress, release
@@ -114,9 +113,7 @@ def _gather(path: Path) -> tuple[list[Progress], list[str]]:
 def _read(file: File) -> Progress:
     if file.fault:
         raise ValueError(file.fault)
-    with TemporaryDirectory() as scratch:
-        Path(scratch, progress.FILE).write_bytes(file.content)
-        return progress.read(Path(scratch))
+    return progress.parse(file.content)
 
 
 def _entries(student: Progress) -> list[tuple[str, Any]]:

@@ -31,5 +31,4 @@ def filled(template: str, **values: Any) -> str:
 
 def lessons() -> dict[str, str]:
     """Such as "03 Leakage", by number."""
-    names = (path.stem.partition("_") for path in release.notebooks())
-    return {n: f"{n} {topic.replace('_', ' ').capitalize()}" for n, _, topic in names if topic}
+    return {path.stem[:2]: release.title(path) for path in release.notebooks() if "_" in path.stem}

@@ -67,6 +67,7 @@ def _gap_in_error(result: Result, model: str) -> tuple[str, bool, bool, bool]:
     drag = _drag(result)
     if drag > 1 + SLIGHT / 2:
         slight = SLIGHT * claimed
+    if min(drag, ratio) > 1 + SLIGHT / 2:
         facts += f" Even the baseline's is {drag:.2f} times as large, so that part is not a leak."
     return facts, delivered - drag * claimed > slight, low > 1, high <= 1 + SLIGHT
 

@@ -7,6 +7,7 @@ import numpy as np
 from helpers.assignment.result import Result
 
 PROMISE = 0.9
+FAR_SHORT = 0.8  # below this, twice as many rows are missed as promised
 
 
 class Range(NamedTuple):

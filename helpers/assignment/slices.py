@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from helpers.assignment.result import Result
 from helpers.tables.messages import quoted
@@ -24,35 +25,44 @@ def slices(result: Result) -> list[Slice]:
     """The worst first. One that is past its luck line comes before any that is not."""
     errors = result.row_errors[result.quoted][result.plan.scored]
     fewest = max(FEWEST_ROWS, SMALLEST_SHARE * len(errors))
+    dates = result.task.reading.table.select_dtypes("datetime").columns
     parts = [
-        (name, rows)
-        for _, column in result.task.X[result.plan.scored].items()
-        for name, rows in _cut(column)
+        (f"{feature!r} is {values}", rows)
+        for feature, column in result.task.X[result.plan.scored].items()
+        for values, rows in _cut(column, feature in dates, fewest)
         if fewest <= rows.sum() <= len(rows) - fewest
     ]
-    if not errors.any():
-        return []
     found = []
     for name, rows in parts:
-        ratio = errors[rows].mean() / errors.mean()
+        # Rounded, so that equal errors stay equal.
+        ratio = round(errors[rows].mean() / errors.mean(), 9) if errors.any() else 1
         line = _luck_line(result, errors, rows, FALSE_ALARMS / len(parts)) if ratio > 1 else np.nan
         found.append(Slice(name, rows, ratio, line))
     return sorted(found, key=lambda s: (s.ratio > s.luck_line, s.ratio), reverse=True)
 
 
-def _cut(column: pd.Series) -> Iterator[tuple[str, np.ndarray]]:
+def _cut(column: pd.Series, dated: bool, fewest: float) -> Iterator[tuple[str, np.ndarray]]:
     """By a fixed rule, so that nobody picks a slice after seeing its score."""
-    yield f"{column.name!r} is missing", column.isna().to_numpy()
+    yield "missing", column.isna().to_numpy()
+    values = column.to_numpy()
     if column.dtype == object or column.nunique() <= 5:
-        codes, values = pd.factorize(column, sort=True)
-        for code in np.flatnonzero(np.bincount(codes[codes >= 0]) >= FEWEST_ROWS):
-            value = quoted([values[code]]) if column.dtype == object else f"{values[code]:,.6g}"
-            yield f"{column.name!r} is {value}", codes == code
+        codes, _ = pd.factorize(column, sort=True)
     else:
         low, high = column.quantile([1 / 3, 2 / 3])
-        third = (column.to_numpy() > low) + 1 * (column.to_numpy() > high)
-        for k, level in enumerate(["low", "in its middle third", "high"]):
-            yield f"{column.name!r} is {level}", (third == k) & column.notna().to_numpy()
+        top = (values > high) | (values == column.max())  # even if most rows share that value
+        codes = np.select([column.isna(), top, values > low], [-1, 2, 1], 0)
+    for code in np.flatnonzero(np.bincount(codes[codes >= 0]) >= fewest):
+        yield _span(values[codes == code], dated), codes == code
+
+
+def _span(values: np.ndarray, dated: bool) -> str:
+    if values.dtype == object:
+        return quoted(values[:1])
+    first, last = (
+        f"{pd.Timestamp(end, unit='D').round('s'):%d %b %Y}" if dated else f"{end:z.8g}"
+        for end in (values.min(), values.max())
+    )
+    return first if first == last else f"from {first} to {last}"
 
 
 def _luck_line(result: Result, errors: np.ndarray, rows: np.ndarray, tail: float) -> float:
@@ -68,4 +78,14 @@ def _luck_line(result: Result, errors: np.ndarray, rows: np.ndarray, tail: float
     if result.too_few(sizes) or not all(np.isfinite(logs).all() for logs in without.values()):
         return np.nan
     with np.errstate(over="ignore"):
-        return float(np.exp(result.margin(without, sizes, tail=tail)))
+        line = float(np.exp(result.margin(without, sizes, tail=tail)))
+    return max(line, _shuffled_line(errors, rows, tail))
+
+
+def _shuffled_line(errors: np.ndarray, rows: np.ndarray, tail: float) -> float:
+    """What as many random rows could reach: a gamma curve with the variance of such shuffles.
+
+    If a few rows hold most of the error, and all fall in one slice, the jackknife sees no doubt.
+    """
+    variance = np.var(errors / errors.mean(), ddof=1) * (1 / rows.sum() - 1 / len(rows))
+    return float(stats.gamma.isf(tail, 1 / variance, scale=variance))

@@ -157,7 +157,7 @@ def _duplicates(task: Task, y: pd.Series) -> Iterator[Note]:
     rng = np.random.default_rng(0)
     if copies.any() and copies.sum() > 2 * rows.apply(rng.permutation).duplicated().sum():
         across = (copies & ~pd.concat([rows, task.keys], axis=1).duplicated()).sum()
-        leak = f"{across:,} of them, with another {quoted(task.keys)}, can leak through any split. "
+        leak = f"With another {quoted(task.keys)}, {across:,} can leak through any split. "
         yield Note(
             counted(copies.sum(), "duplicated row"),
             f"The features and the target of an earlier row recur on {on_lines(y.index[copies])}. "

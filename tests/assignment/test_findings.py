@@ -160,3 +160,9 @@ def test_groups_of_one_class_give_no_false_certainty(tmp_path):
     assert "the baseline 1,000. Never raising an alarm costs 500," in error.text
     value, _, high = result.interval("honest", "forest", "cost")
     assert (value, high) == (0, pytest.approx(1000 * 3 / 8))
+
+
+def test_the_baselines_loss_is_mentioned_only_if_the_model_lost_too():
+    for honest in (1, 1.2):
+        gap, *_ = judge(result_of(mae=(2, 1, honest), drag=1.2))
+        assert ("not a leak" in gap.text) == (honest > 1)

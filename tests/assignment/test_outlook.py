@@ -34,7 +34,9 @@ def useless(n, seed):
         (np.where(np.arange(600) % 3, "rye", "oats").astype(object), "'it' is 'oats'"),
         (np.where(np.arange(600) % 3, 1.0, np.nan), "'it' is missing"),
         (np.arange(600) % 3 * 2.5, "'it' is 0"),
-        (np.arange(600) % 3 + np.linspace(0, 0.5, 600), "'it' is low"),
+        (np.arange(600) % 3 + 2019.0, "'it' is 2019"),
+        (np.arange(600) % 3 * 1000.0 + np.arange(600), "'it' is from 0 to 597"),
+        (np.where(np.arange(600) % 3, np.arange(600), 999.0), "'it' is 999"),
     ],
 )
 def test_a_slice_with_three_times_the_error_is_named(tmp_path, column, name):
@@ -45,6 +47,63 @@ def test_a_slice_with_three_times_the_error_is_named(tmp_path, column, name):
     assert (worst.name, worst.rows.sum()) == (name, 200)
     assert worst.ratio == pytest.approx(errors[::3].abs().mean() / errors.abs().mean())
     assert f"200 rows where {name}" in said(result)["The worst slice is more than luck"]
+
+
+def test_a_column_that_is_mostly_at_its_top_is_still_cut(tmp_path):
+    marks = np.minimum(np.arange(600) % 50, 10.0)
+    result = judged(
+        tmp_path, noise(600) * (1 + 2 * (marks < 10)), np.arange(600) // 50, {"m": marks}
+    )
+    assert slices(result)[0].name == "'m' is from 0 to 9"
+
+
+@pytest.mark.parametrize(("days", "name"), [(3, "03 Jan 2020"), (30, "from 21 Jan 2020 to 30 Jan")])
+def test_a_slice_of_dates_is_named_by_its_dates(tmp_path, days, name):
+    day = np.arange(600) % days
+    sown = pd.Timestamp("2020") + pd.to_timedelta(day, "D")
+    y = noise(600) * (1 + 3 * (day >= days * 2 / 3))
+    table = pd.DataFrame({"field": np.arange(600) // 120, "sown": sown, "yield": y})
+    assert f"'sown' is {name}" in slices(result_for(task_from(tmp_path, table)))[0].name
+
+
+@pytest.mark.parametrize(("large", "others"), [(2, 0.001), (3, 0), (5, 0)])
+def test_a_few_large_errors_that_meet_in_a_slice_are_luck(tmp_path, large, others):
+    found = 0
+    for seed in range(20):
+        errors = others * noise(600, seed) + (noise(600, [seed, 50]).rank(method="first") <= large)
+        result = judged(tmp_path, errors, np.arange(600) // 30, useless(600, seed))
+        found += "The worst slice is more than luck" in said(result)
+    assert found <= 1
+
+
+def test_ten_errors_in_one_small_slice_are_not_luck_and_three_give_no_line(tmp_path):
+    row = np.arange(600)
+    for n, lead in ((10, "is more than luck"), (3, "is hard to judge")):
+        errors = 1.0 * ((row % 30 == 0) & (row < 30 * n))
+        result = judged(tmp_path, errors, row // 30, useless(600, 0) | {"it": 1.0 * (row % 3 > 0)})
+        assert f"The worst slice {lead}" in said(result)
+
+
+def test_a_worse_slice_that_cannot_be_judged_is_mentioned(tmp_path):
+    row = np.arange(1200)
+    features = {"wet": 1.0 * (row < 60), "late": 1.0 * (row % 2)}
+    errors = noise(1200) * (1 + 3 * features["wet"]) * (1 + 2 * features["late"])
+    text = said(judged(tmp_path, errors, row // 60, features))["The worst slice is more than luck"]
+    assert "'late' is 1" in text and "Another slice" in text
+
+
+@pytest.mark.parametrize("error", [0, 0.1])
+def test_equal_errors_have_no_worst_slice(tmp_path, error):
+    size = {"size": noise(600, 99)}  # rounding errors follow the size of the target
+    notes = said(judged(tmp_path, np.full(600, error), np.arange(600) // 30, size))
+    assert "None has a larger error" in notes["The worst slice"]
+    assert "About 0" not in notes.get("To halve the interval", "")
+
+
+def test_a_table_too_short_for_slices_says_so(tmp_path):
+    assert "No slices to compare" in said(
+        judged(tmp_path, noise(35), np.arange(35) % 5, useless(35, 0))
+    )
 
 
 def test_hard_groups_are_not_taken_for_a_bad_slice(tmp_path):
@@ -111,6 +170,20 @@ def test_in_time_only_the_past_sets_a_reach(tmp_path):
     assert ranges.for_one_prediction(growing).coverage == 0
     two_years = judged(tmp_path, noise(80), year[:80] + 2010, time="field")
     assert "Too few" in said(two_years)["A range for one new prediction"]
+
+
+def test_a_range_that_fails_its_test_is_not_recommended(tmp_path):
+    field, lead = np.arange(200) % 2, "A range for one new prediction"
+    assert "do not rely" in said(judged(tmp_path, noise(200) * (1 + 30 * field), field))[lead]
+    assert "do not rely" not in said(judged(tmp_path, noise(200), field))[lead]
+
+
+@pytest.mark.parametrize(("shift", "warned"), [(-1, False), (0, True), (50, False)])
+def test_a_range_below_zero_is_pointed_out_if_the_target_never_is(tmp_path, shift, warned):
+    table = pd.DataFrame({"field": np.arange(200) % 5, "x": noise(200)})
+    table["yield"] = np.exp(table.x + noise(200, 1)) + shift
+    text = said(result_for(task_from(tmp_path, table)))["A range for one new prediction"]
+    assert ("below 0" in text) == warned
 
 
 def test_the_report_has_all_three_and_classes_get_no_range(tmp_path):

@@ -1,5 +1,7 @@
 """The lesson's scores are scikit-learn's, and its intervals are lesson 05's."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -65,11 +67,13 @@ def test_a_model_that_predicts_no_number_stops_the_run(tmp_path):
         result_for(task_from(tmp_path, ROWS, my_model=broken))
 
 
-@pytest.mark.parametrize("kind", ["plain", "skewed", "coded"])
+@pytest.mark.parametrize("kind", ["plain", "skewed", "coded", "one column with slips"])
 def test_the_quick_forest_of_a_long_table_is_as_good_as_the_usual_one(tmp_path, kind):
     X = pd.DataFrame({f"x{k}": noise(6_000, k) for k in range(1, 13)})
     y = X.x1 + X.x2 + X.x3.abs() + noise(6_000)
-    X = {"plain": X, "skewed": np.exp(2 * X), "coded": X.mask(X > 2.5, -999)}[kind]
+    X = {"plain": X, "skewed": np.exp(2 * X), "coded": X.mask(X > 2.5, -999)}.get(kind)
+    if X is None:
+        X = (y + noise(6_000, 13) / 2).mask(y.index < 4, 9_999).to_frame("x")
     task = task_from(tmp_path, X.assign(field=X.index % 2, y=y), "y")
     models = {"quick": lesson()["models_for"](task)["forest"]}
     models["usual"] = lesson()["forest_for"](task)
@@ -79,6 +83,15 @@ def test_the_quick_forest_of_a_long_table_is_as_good_as_the_usual_one(tmp_path, 
     assert np.mean(abs(y - predicted["quick"])) < 1.03 * np.mean(abs(y - predicted["usual"]))
     one_by_one = lesson()["predict"](task, models, *folds[1])
     assert predicted["quick"][folds[1][1]] == pytest.approx(one_by_one["quick"])
+
+
+def test_a_long_table_may_start_with_a_short_year(tmp_path):
+    year = 2020 + (np.arange(5_100) >= 40)
+    table = pd.DataFrame({"year": year, "x": noise(5_100), "yield": noise(5_100, 1)})
+    with warnings.catch_warnings(record=True, action="always") as raised:
+        result = result_for(task_from(tmp_path, table, time="year"))
+    assert len(result.plan.splits["honest"][0][0]) == 40
+    assert not raised
 
 
 def test_two_classes_agree_with_scikit_learn(tmp_path):

@@ -256,7 +256,7 @@ def _task(
         parts["reminders"].append(Note("The groups have one row each", text))
     return Task(
         settings, reading, X, target=target, kind=kind, keys=table[keys], groups=groups,
-        left_out=left_out + unused, **parts,
+        dates=tuple(table.select_dtypes("datetime")), left_out=left_out + unused, **parts,
     )  # fmt: skip
 
 

@@ -25,11 +25,10 @@ def slices(result: Result) -> list[Slice]:
     """The worst first. One that is past its luck line comes before any that is not."""
     errors = result.row_errors[result.quoted][result.plan.scored]
     fewest = max(FEWEST_ROWS, SMALLEST_SHARE * len(errors))
-    dates = result.task.reading.table.select_dtypes("datetime").columns
     parts = [
         (f"{feature!r} is {values}", rows)
         for feature, column in result.task.X[result.plan.scored].items()
-        for values, rows in _cut(column, feature in dates, fewest)
+        for values, rows in _cut(column, feature in result.task.dates, fewest)
         if fewest <= rows.sum() <= len(rows) - fewest
     ]
     found = []

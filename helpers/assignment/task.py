@@ -21,6 +21,7 @@ class Task:
     keys: pd.DataFrame  # the columns that define the split
     groups: np.ndarray  # numbered from 0; all 0 if only places or times are held out
     classes: tuple[str, ...] = ()
+    dates: tuple[str, ...] = ()  # the columns that held dates: in X they count days
     unit: str = ""
     prices: tuple[float, float] = (1, 1)  # of a false alarm and of a miss
     moments: np.ndarray | None = None  # dates are counted in days

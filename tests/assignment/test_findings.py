@@ -33,7 +33,7 @@ def result_of(n_groups=30, spread=0.001, models=("forest",), drag=1.001, **metri
     rows = np.arange(100 * n_groups)
     groups, classes = rows % n_groups, ("no", "yes") if "brier" in metrics else ()
     reading, keys = SimpleNamespace(time_columns=[]), pd.DataFrame({"field": groups})
-    task = Task(None, reading, None, rows % 2, "y", "group", keys, groups, classes, "t/ha")
+    task = Task(None, reading, None, rows % 2, "y", "group", keys, groups, classes, unit="t/ha")
     folds = [(None, rows[groups % 5 == k]) for k in range(5)]
     without = {"group": [scores(wobble) for wobble in np.linspace(-spread, spread, n_groups)]}
     return Result(Fits(Plan(task, groups, 0 * rows, {"honest": folds}), {}), scores(0), without, {})

@@ -126,7 +126,7 @@ def test_a_slice_that_lies_in_one_group_is_not_judged(tmp_path):
     assert "Too few groups" in said(result)["The worst slice is hard to judge"]
 
 
-@pytest.mark.parametrize("groups", [6, 20])
+@pytest.mark.parametrize("groups", [4, 6, 20])
 def test_that_many_groups_do_halve_the_interval(tmp_path, groups):
     def table(n, seed):
         field = np.arange(20 * n) // 20

@@ -1,7 +1,6 @@
 """`python -m tests.benchmark.assignment [rows ...]`: lesson 13's time, memory and forest error."""
 
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,13 +11,14 @@ import pandas as pd
 from honest_eval.publishing import refresh
 from tests.assignment.tables import notebook_with
 
+START = "import time; started = time.perf_counter(), time.process_time()"
 # Run last, in the kernel. Linux counts the peak in kB, macOS in bytes.
 USAGE = """
-import resource, sys, time
+import resource, sys
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
 error = result.values["honest", "forest", result.error]
-print(time.process_time(), time.thread_time(), megabytes, error)
+print(time.perf_counter() - started[0], time.process_time() - started[1], megabytes, error)
 """
 
 
@@ -34,22 +34,21 @@ def table(n, two_class):
 
 def measure(n, two_class):
     notebook = notebook_with(DATA_FILE="table.csv", TARGET="target", GROUP="field")
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(START))
     notebook.cells.append(nbformat.v4.new_code_cell(USAGE))
     with TemporaryDirectory() as folder:
         table(n, two_class).round(5).to_csv(Path(folder, "table.csv"), index=False)
-        start = time.perf_counter()
         refresh.execute(notebook, folder)
-        clock = time.perf_counter() - start
-    return clock, *map(float, notebook.cells[-1].outputs[0].text.split())
+    return map(float, notebook.cells[-1].outputs[0].text.split())
 
 
 def main(sizes):
-    print("| Rows | Target | Clock s | CPU s | Of that, on one core | Peak MB | Forest's error |")
-    print("|---" * 7 + "|")
+    print("| Rows | Target | Clock s | CPU s | Peak MB | Forest's error |")
+    print("|---" * 6 + "|")
     for n in sizes:
         for name, two_class in {"numeric": False, "two classes": True}.items():
-            clock, cpu, serial, megabytes, error = measure(n, two_class)
-            times = f"{clock:.1f} | {cpu:.1f} | {serial:.1f}"
+            clock, cpu, megabytes, error = measure(n, two_class)
+            times = f"{clock:.1f} | {cpu:.1f}"
             print(f"| {n:,} | {name} | {times} | {megabytes:,.0f} | {error:.4g} |", flush=True)
 
 

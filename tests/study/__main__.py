@@ -1,4 +1,4 @@
-"""`python -m tests.study`: about a quarter of an hour on one core."""
+"""`python -m tests.study`: about a quarter of an hour on two cores."""
 
 import argparse
 from pathlib import Path
@@ -18,4 +18,4 @@ seeds = range(options.first_seed, options.first_seed + options.tables)
 with_forest = seeds[: options.forests]
 jobs = [(design, seed, seed in with_forest) for design in worlds.LINKED for seed in seeds]
 jobs += [(design, seed, True) for design in worlds.UNLINKED for seed in with_forest]
-print(*summary.report(*summary.run(jobs, options.cache)), sep="\n")
+print(*summary.report(*summary.run(jobs, options.cache, cores=-1)), sep="\n")

@@ -1,8 +1,10 @@
 """Many trials, and the tables that docs/intervals.md shows."""
 
 import pickle
+from itertools import chain
 
 import pandas as pd
+from joblib import Parallel, delayed
 
 from tests.study import trials
 from tests.study.worlds import LINKED, SPLITS, Design
@@ -17,17 +19,22 @@ def _fitted(design, seed, forest, cache):
     return pickle.loads(path.read_bytes())
 
 
-def run(jobs, cache=None):
+def _trial(design, seed, forest, cache):
+    if not (fitted := _fitted(design, seed, forest, cache)):
+        return None
+    fits, truth, fresh_errors = fitted
+    result = trials.LESSON["evaluate"](fits)
+    table, gap = trials.judge(result, truth)
+    about = design._asdict() | {"seed": seed}
+    rows = [about | row for row in table.to_dict("records")]
+    return rows, gap and about | gap, about | trials.outlook(result, fresh_errors, seed)
+
+
+def run(jobs, cache=None, cores=1):
     """Each job is a design, a seed and whether to fit the forest. Gives three tables."""
-    intervals, gaps, outlooks = [], [], []
-    for design, seed, forest in jobs:
-        if fitted := _fitted(design, seed, forest, cache):
-            fits, truth, fresh_errors = fitted
-            result = trials.LESSON["evaluate"](fits)
-            table, gap = trials.judge(result, truth)
-            outlooks.append(design._asdict() | trials.outlook(result, fresh_errors, seed))
-            intervals += [design._asdict() | {"seed": seed} | r for r in table.to_dict("records")]
-            gaps += [design._asdict() | gap] if gap else []
+    done = Parallel(cores)(delayed(_trial)(*job, cache) for job in jobs)
+    rows, gaps, outlooks = zip(*filter(None, done), strict=True)
+    intervals, gaps = list(chain(*rows)), list(filter(None, gaps))
     table = pd.DataFrame(intervals)
     held = (table.low - 1e-9 <= table.truth) & (table.truth <= table.high + 1e-9)
     table = table.assign(withheld=table.low.isna(), held=held.astype(float).mask(table.low.isna()))

@@ -85,8 +85,7 @@ def outlook(result, fresh_errors, seed):
     errors, found = result.row_errors["linear"], {}
     worse = 1 + (useless[:, -1] > np.quantile(useless[plan.scored, -1], 2 / 3))
     for name, factor in {"false slice": 1, "doubled slice": worse}.items():
-        worst = slices(with_errors(errors * factor))[0]
-        found[name] = worst.ratio > worst.luck_line
+        found[name] = any(s.ratio > s.luck_line for s in slices(with_errors(errors * factor)))
     if not task.classes and (one := ranges.for_one_prediction(with_errors(errors))):
         found |= {"measured": one.coverage, "delivered": np.mean(fresh_errors <= one.reach)}
     return found

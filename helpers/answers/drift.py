@@ -318,9 +318,9 @@ def _check_turn(answer: Answer) -> str:
     guessed = [y[test.rows] - np.median(y[test.learnt_from()]) for test in report.tests]
     days, first = hours.day[report.rows], min(report.tests, key=lambda test: test.rows.min())
     return (
-        f"Your MAE is {run.result:.1f} hires an hour, on days {days.min()} to {days.max()}. Always "
-        f"guessing the training median gives {np.abs(np.concatenate(guessed)).mean():.1f}. The "
-        f"mean count was {y[first.learnt_from()].mean():.0f} before those days, and "
+        f"Your MAE is {run.result:.1f} rentals an hour, on days {days.min()} to {days.max()}. "
+        f"Always guessing the training median gives {np.abs(np.concatenate(guessed)).mean():.1f}. "
+        f"The mean count was {y[first.learnt_from()].mean():.0f} before those days, and "
         f"{y[report.rows].mean():.0f} during them."
     )
 

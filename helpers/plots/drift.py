@@ -92,7 +92,7 @@ def by_month(
     looks = [(colours.MODEL, "-"), (colours.RIVAL, "-"), (colours.RIVAL, ":")]
     months = [month_abbr[number] for number in errors.index]
     sides = {
-        "MAE (hires an hour)": (errors, claimed),
+        "MAE (rentals an hour)": (errors, claimed),
         "MAE (% of the month's mean)": (shares, claimed_share),
     }
     for ax, (unit, (table, claim)) in zip(axes, sides.items(), strict=True):

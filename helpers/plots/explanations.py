@@ -43,7 +43,7 @@ def three_rankings(table: pd.DataFrame) -> Figure:
 
 def leak(table: pd.DataFrame) -> Figure:
     """The columns are the importances with a leaking column, and without it."""
-    unit = "Rise in MAE when shuffled (hires an hour)"
+    unit = "Rise in MAE when shuffled (rentals an hour)"
     looks = dict(zip(table, [(colours.CLAIMED, unit), (colours.HONEST, unit)], strict=True))
     return rankings(table, looks, "A long bar may be a leak, or not", "{:.0f}")
 

@@ -1,6 +1,7 @@
 """The lesson's scores are scikit-learn's, and its intervals are lesson 05's."""
 
 import warnings
+from threading import get_ident
 
 import numpy as np
 import pandas as pd
@@ -83,6 +84,19 @@ def test_the_quick_forest_of_a_long_table_is_as_good_as_the_usual_one(tmp_path, 
     assert np.mean(abs(y - predicted["quick"])) < 1.03 * np.mean(abs(y - predicted["usual"]))
     one_by_one = lesson()["predict"](task, models, *folds[1])
     assert predicted["quick"][folds[1][1]] == pytest.approx(one_by_one["quick"])
+
+
+@pytest.mark.parametrize(("labels", "together"), [(5, True), (100, False)])
+def test_a_table_that_is_large_once_encoded_gets_one_fold_at_a_time(
+    tmp_path, monkeypatch, labels, together
+):
+    rng, threads = np.random.default_rng(0), set()
+    X = pd.DataFrame(rng.choice(list("abcdefghijklmnopqrst"), (2_600, labels))).add_prefix("x")
+    task = task_from(tmp_path, X.assign(field=X.index % 2, y=noise(2_600)), "y")
+    held_out = lesson()["held_out_predictions"]
+    monkeypatch.setitem(held_out.__globals__, "predict", lambda *_: threads.add(get_ident()) or {})
+    held_out(task, {}, lesson()["group_folds"](task.groups, few=10))
+    assert (threads != {get_ident()}) == together
 
 
 def test_a_long_table_may_start_with_a_short_year(tmp_path):

@@ -6,6 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 from matplotlib.figure import Figure
+from threadpoolctl import ThreadpoolController
 
 from helpers import cells
 from helpers.figures import page_size, picture
@@ -45,6 +46,8 @@ class Explorer:
     ) -> None:
         self.frames, self.alt, self.controls = Frames(figure, draw), alt, controls
         self.watch = cells.Watch(lambda: self.player.start_again())
+        # In a small fit, threads mostly wait for each other, and for a core that the browser has.
+        self.pools, self.threads = ThreadpoolController(), None if slow else 1
         for control in controls.values():
             if slow and control.has_trait("continuous_update"):
                 control.continuous_update = False
@@ -55,7 +58,7 @@ class Explorer:
         show_controls(self.box, picture(figure, first.png, f"{alt} {first.headline}"))
 
     def frame(self, values: Mapping[str, Any]) -> Frame:
-        with self.watch:
+        with self.watch, self.pools.limit(limits=self.threads, user_api="openmp"):
             return self.frames.at(values)
 
     def register(self, registry: dict[tuple[str, str], "Explorer"]) -> None:

@@ -2,12 +2,14 @@
 
 import base64
 import io
+from importlib import import_module
 from types import SimpleNamespace
 
 import ipywidgets as widgets
 import numpy as np
 import pytest
 from PIL import Image
+from threadpoolctl import ThreadpoolController
 
 from helpers import controls, explore, explorer, panels
 from helpers.cells import frozen
@@ -37,6 +39,20 @@ def test_an_error_is_sent_in_place_of_its_frame_and_spoils_no_other():
     view = line_explorer(lambda ax, cutoff: {0.5: "fine"}.get(cutoff) or int("<b>"))
     assert ask(view, {"cutoff": 0.6})["error"].startswith("ValueError: invalid literal")
     assert ask(view, {"cutoff": 0.5})["png"] == view.player.opening["png"]
+
+
+@pytest.mark.parametrize(("slow", "threads"), [(False, "1"), (True, "3")])
+def test_a_frame_is_fitted_on_one_thread_unless_it_is_slow(slow, threads):
+    import_module("sklearn.ensemble")  # which loads OpenMP
+    pools = ThreadpoolController().select(user_api="openmp")
+
+    def in_use():
+        return str(max(pool["num_threads"] for pool in pools.info()))
+
+    with pools.limit(limits=3):
+        explore(panels()[0], lambda a: in_use(), alt="threads", slow=slow, a=controls.cutoff())
+        assert ask(explorer.live["", "threads"], {"a": 0.2})["headline"] == threads
+        assert in_use() == "3"
 
 
 def test_a_colour_that_the_first_frame_lacks_is_exact():

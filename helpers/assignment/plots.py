@@ -175,7 +175,8 @@ def drift(result: Result, periods: Mapping[str, Any]) -> Picture:
         axes[1].set(ylim=(-0.02, min(1, 1.3 * periods["level"].max()) + 0.02))
     else:  # room for the rows' own spread, so that a small move looks small
         spread = task.y.std()
-        axes[1].set(ylim=(periods["level"].min() - spread, periods["level"].max() + spread))
+        low = max(periods["level"].min() - spread, task.y.min() - spread / 10)
+        axes[1].set(ylim=(low, periods["level"].max() + spread))
     if not inputs.empty:
         most = inputs.abs().max().fillna(0).sort_values(ascending=False, kind="stable").index
         axes[2].plot(inputs[most[:100]], color=colours.FAINT, linewidth=1)

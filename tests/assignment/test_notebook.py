@@ -173,6 +173,8 @@ def test_drift_shows_in_the_level_and_in_the_input_that_moved(tmp_path):
     assert periods["errors"].forest.mean() == pytest.approx(
         names["result"].values["honest", "forest", "mae"]
     )
+    level_axes = names["plots"].drift(names["result"], periods).figure.axes[1]
+    assert -4 < level_axes.get_ylim()[0] < periods["level"].min()  # no room for impossible levels
     assert "from 2015 to 2020" in page(names) and "period by period" in page(names)
     assert sweep() == []
 

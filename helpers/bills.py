@@ -1,48 +1,30 @@
-"""The explorer that closes every lesson: what its mistake costs, and what its repair costs."""
+"""The explorer that closes a lesson: what its mistake costs, and what its repair costs."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from helpers import cells, colours, controls
+from helpers.bill_chart import BillChart
 from helpers.explorer import explore
-from helpers.figures import panels
+from helpers.presets import Preset
 
-Way = Mapping[str, tuple[Any, Any]]  # "claimed" and "delivered", each as labels and probabilities
+Way = Mapping[str, tuple[Any, Any]]  # "delivered" and perhaps "claimed": labels and probabilities
 Bill = Callable[[np.ndarray, np.ndarray, float], float]
 
 CUTOFF, COST_RATIO = 0.05, 18
 NOISE_LEVELS = (0.5, 0.75, 1, 1.5, 2, 3)
-LONGEST = 250  # % of the bill to beat; a longer bar ends in an arrow
 
 
 class Bills(NamedTuple):
     never_spray: float
-    mistake_claimed: float
+    mistake_claimed: float | None
     mistake_delivered: float
-    repair_claimed: float
+    repair_claimed: float | None
     repair_delivered: float
     always_spray: float
-
-
-class Bar(NamedTuple):
-    label: str
-    height: float  # on the axes
-    colour: str
-
-
-BARS = (  # in the order of Bills
-    Bar("never spray", 6.2, colours.BASELINE),
-    Bar("claimed", 4.8, colours.CLAIMED),
-    Bar("delivered", 3.9, colours.DELIVERED),
-    Bar("claimed", 2.5, colours.HONEST),
-    Bar("delivered", 1.6, colours.DELIVERED),
-    Bar("always spray", 0.2, colours.BASELINE),
-)
 
 
 def show_bills(
@@ -52,28 +34,34 @@ def show_bills(
     *,
     mistake: str,
     repair: str,
+    to_try: Sequence[Preset] = (),
+    cutoff: float = CUTOFF,
+    cost_ratio: float = COST_RATIO,
+    noise: float = 1,
 ) -> None:
     """Explore the bills of `experiment(seed, noise)`, which returns the mistake and the repair.
 
     `mistake` and `repair` name the two, in lines of about 25 letters. True and False in place of
-    probabilities are decisions already made, which the cutoff does not move.
+    probabilities are decisions already made, which the cutoff does not move. The last three
+    arguments are where the sliders start.
     """
     ways_at, bill = cache(cells.frozen(experiment)), cells.frozen(bill)
-    figure, ax = backdrop(mistake, repair)
+    chart = chart_for(ways_at(seed, noise), mistake, repair)
 
     def draw(cutoff: float, cost_ratio: float, noise: float) -> str:
         found = priced(ways_at(seed, noise), bill, cutoff, cost_ratio)
-        draw_bars(ax, found)
+        chart.draw([value for value in found if value is not None])
         return headline(found)
 
     explore(
-        figure,
+        chart.figure,
         draw,
-        alt="Six bills: the mistake and the repair, each claimed and delivered, between never "
-        "spraying and always spraying.",
-        cutoff=controls.cutoff(CUTOFF),
-        cost_ratio=controls.cost_ratio(COST_RATIO),
-        noise=controls.steps("Noise level", 1, NOISE_LEVELS, "{:g}"),
+        alt="The bills of the mistake and of the repair, between never spraying and always "
+        "spraying.",
+        to_try=to_try,
+        cutoff=controls.cutoff(cutoff),
+        cost_ratio=controls.cost_ratio(cost_ratio),
+        noise=controls.steps("Noise level", noise, NOISE_LEVELS, "{:g}"),
     )
 
 
@@ -92,55 +80,41 @@ def priced(
 
     return Bills(
         never_spray=price(fresh, np.zeros(len(fresh), bool)),
-        mistake_claimed=price(*mistake["claimed"]),
+        mistake_claimed=price(*mistake["claimed"]) if "claimed" in mistake else None,
         mistake_delivered=price(*mistake["delivered"]),
-        repair_claimed=price(*repair["claimed"]),
+        repair_claimed=price(*repair["claimed"]) if "claimed" in repair else None,
         repair_delivered=price(*repair["delivered"]),
         always_spray=price(fresh, np.ones(len(fresh), bool)),
     )
 
 
-def backdrop(mistake: str, repair: str) -> tuple[Figure, Axes]:
-    figure, ax = panels(height=4)
-    ax.set_yticks([bar.height for bar in BARS], [bar.label for bar in BARS])
-    ax.set_xticks(range(0, LONGEST + 1, 50), [f"{share}%" for share in range(0, LONGEST + 1, 50)])
-    ax.set(xlim=(0, 1.14 * LONGEST), ylim=(-0.5, 6.9))
-    ax.set_xlabel("Numbers: the bill per 1,000 plots. Scale: the cheaper grey bar is 100%")
-    ax.tick_params(axis="y", length=0)
-    ax.axvline(100, color=colours.BASELINE, linewidth=1.2, linestyle="--")
-    for title, text, height in (("The mistake", mistake, 4.8), ("The repair", repair, 2.5)):
-        beside: dict[str, Any] = {"xycoords": ax.get_yaxis_transform(), "parse_math": False}
-        beside |= {"xy": (0, height), "textcoords": "offset points"}
-        ax.annotate(title, xytext=(-235, 0), weight="bold", va="center", **beside)
-        ax.annotate(text, xytext=(-235, -9), va="top", size=10.5, **beside)
-    return figure, ax
-
-
-def draw_bars(ax: Axes, found: Bills) -> None:
-    to_beat = min(found.never_spray, found.always_spray)
-    for value, (_, height, colour) in zip(found, BARS, strict=True):
-        share = 100 * value / to_beat
-        end, low, high = min(share, LONGEST), height - 0.38, height + 0.38
-        shoulder = end - 6 * (share > LONGEST)
-        ax.fill([0, shoulder, end, shoulder, 0], [low, low, height, high, high], color=colour, lw=0)
-        covers_line = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-        ax.text(end + 2, height, f"{value:,.0f}", va="center", bbox=covers_line)
+def chart_for(ways: Sequence[Way], mistake: str, repair: str) -> BillChart:
+    """Return a chart with a bar for each bill that `priced` gives for these ways."""
+    rows = {"Never spray": [colours.BASELINE]}
+    names = {f"The mistake\n{mistake}": colours.CLAIMED, f"The repair\n{repair}": colours.HONEST}
+    for (name, claim), way in zip(names.items(), ways, strict=True):
+        rows[name] = [claim, colours.DELIVERED] if "claimed" in way else [colours.DELIVERED]
+    return BillChart(rows | {"Always spray": [colours.BASELINE]})
 
 
 def headline(found: Bills) -> str:
     """Say how the bills differ, by the rounded numbers on the bars."""
-    shown = Bills(*map(round, found))
-    rival = "never spray" if found.never_spray <= found.always_spray else "always spray"
-    promise = _against(shown.mistake_delivered - shown.mistake_claimed)
-    gain = _against(shown.repair_delivered - shown.mistake_delivered)
-    saving = _against(shown.repair_delivered - min(shown.never_spray, shown.always_spray))
+    mistake, repair = round(found.mistake_delivered), round(found.repair_delivered)
+    rival = "“never spray”" if found.never_spray <= found.always_spray else "“always spray”"
+    to_beat = round(min(found.never_spray, found.always_spray))
+    if found.mistake_claimed is None:
+        first = f"{against(mistake - to_beat)} {rival}"
+    else:
+        first = f"{against(mistake - round(found.mistake_claimed))} it claimed"
     return (
-        f"On fresh plots, the mistake costs {promise} it claimed\n"
-        f"The repair costs {gain} the mistake, and {saving} “{rival}”"
+        f"On fresh plots, the mistake costs {first}\n"
+        f"The repair costs {against(repair - mistake)} the mistake, "
+        f"and {against(repair - to_beat)} {rival}"
     )
 
 
-def _against(difference: float) -> str:
+def against(difference: float) -> str:
+    """Put a difference between two bills into words, such as "12 more than"."""
     if difference == 0:
         return "the same as"
     return f"{abs(difference):,} {'more' if difference > 0 else 'less'} than"

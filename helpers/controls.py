@@ -5,6 +5,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from helpers.presets import preset as preset
+
 COST_RATIOS = (0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 8, 12, 18, 30, 45, 70, 100)
 PREVALENCES = (0.0017, 0.003, 0.005, 0.01, 0.02, 0.03, 0.05, 0.09, 0.146, 0.2, 0.3, 0.4, 0.5)
 

@@ -1,7 +1,7 @@
 """The one mechanism behind every slider: ipywidgets controls above a player of frames."""
 
 import gc
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import ipywidgets as widgets
@@ -11,7 +11,9 @@ from threadpoolctl import ThreadpoolController
 from helpers import cells, records
 from helpers.figures import page_size, picture
 from helpers.frames import Frame, Frames
+from helpers.player import positions
 from helpers.player.widget import Player
+from helpers.presets import Preset, show_as_text
 from helpers.stills import show_controls
 
 live: dict[tuple[str, str], "Explorer"] = {}
@@ -22,6 +24,7 @@ def explore(
     draw: Callable[..., str],
     *,
     alt: str,
+    to_try: Sequence[Preset] = (),
     slow: bool = False,
     **controls: widgets.Widget,
 ) -> None:
@@ -30,9 +33,9 @@ def explore(
     What is on `figure` already is the backdrop: limits, labels, titles and legends stay fixed.
     `draw` adds the moving parts with ordinary `ax` calls and returns a headline of one or two
     lines. It must depend on its arguments alone, since frames are drawn ahead and remembered.
-    With `slow`, it runs only when a slider is released.
+    With `slow`, it runs only when a slider is released. Each of `to_try` becomes a button.
     """
-    Explorer(figure, cells.frozen(draw), alt, slow, controls)
+    Explorer(figure, cells.frozen(draw), alt, to_try, slow, controls)
 
 
 class Explorer:
@@ -43,24 +46,30 @@ class Explorer:
         figure: Figure,
         draw: Callable[..., str],
         alt: str,
+        to_try: Sequence[Preset],
         slow: bool,
         controls: dict[str, widgets.Widget],
     ) -> None:
         self.frames, self.alt, self.controls = Frames(figure, draw), alt, controls
+        self.defaults = {name: control.value for name, control in controls.items()}
+        self.to_try = [each._replace(values=self.defaults | each.values) for each in to_try]
         self.watch = cells.Watch(lambda: self.player.start_again())
         # In a small fit, threads mostly wait for each other, and for a core that the browser has.
         self.pools, self.threads = ThreadpoolController(), None if slow else 1
         for control in controls.values():
             if slow and control.has_trait("continuous_update"):
                 control.continuous_update = False
-        first = self.frame({name: control.value for name, control in controls.items()})
-        self.player = Player(self.frame, controls, first, alt=alt, slow=slow, **page_size(figure))
+        first = self.frame(self.defaults)
+        about = {"alt": alt, "slow": slow, **page_size(figure)}
+        self.player = Player(self.frame, controls, first, to_try, **about)
         row = widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})
         self.box = widgets.VBox([row, self.player], _dom_classes=["he-explorer"])
+        self._register()
         still = picture(figure, first.png, f"{alt} {first.headline}")
         still["metadata"] |= records.metadata("game" if self.is_game else "explorer", alt=alt)
         show_controls(self.box, still)
-        self._register()
+        if to_try:
+            show_as_text(to_try, controls)
 
     @property
     def is_game(self) -> bool:
@@ -72,11 +81,23 @@ class Explorer:
             return self.frames.at(values)
 
     def _register(self) -> None:
-        key = (cells.current_cell(), self.alt)
-        if key in live:
-            live.pop(key).close()
+        cell = cells.current_cell()
+        if earlier := live.pop((cell, self.alt), None):
+            if cell and not self.is_game:
+                self._keep_positions(earlier)
+            earlier.close()
+            del earlier
             gc.collect()  # figures hold reference cycles and megabytes of pixels
-        live[key] = self
+        live[cell, self.alt] = self
+
+    def _keep_positions(self, earlier: "Explorer") -> None:
+        """Put the controls where the reader left them, unless the cell now has other defaults."""
+        if earlier.defaults != self.defaults:
+            return
+        for name, control in self.controls.items():
+            if stop := positions.stop_at(control, earlier.controls[name].value):
+                control.value = stop.value
+        self.player.chosen = earlier.player.chosen
 
     def close(self) -> None:
         self.watch.stop()

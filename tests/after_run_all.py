@@ -68,6 +68,11 @@ def every_control_works_alone_and_changes_the_picture(cells):
 
 
 @pytest.mark.slow
+def each_thing_to_try_shows_what_it_says(cells):
+    assert in_kernel(cells, f"things_to_try({course.topic(cells[0].path.stem)!r})") == []
+
+
+@pytest.mark.slow
 def pasted_solutions_are_right(cells):
     verdicts = in_kernel(cells, "pasted_solutions(globals())")
     assert {name: verdict for name, verdict in verdicts.items() if verdict[0] != "right"} == {}
@@ -79,5 +84,6 @@ TESTS = [
     exercises_start_untried,
     every_control_works_at_both_ends,
     every_control_works_alone_and_changes_the_picture,
+    each_thing_to_try_shows_what_it_says,
     pasted_solutions_are_right,
 ]

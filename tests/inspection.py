@@ -3,6 +3,8 @@
 import json
 import re
 import warnings
+from importlib import import_module
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import ipywidgets as widgets
@@ -11,6 +13,7 @@ from matplotlib.text import Text
 from helpers import explorer
 from helpers.frames import HEADLINE
 from helpers.player.positions import position
+from honest_eval.publishing import bold
 
 
 def positions(control):
@@ -37,7 +40,7 @@ def corners(view):
 def sweep(view, thorough=True):
     """Unless `thorough`, only with all controls low and with all high."""
     problems, shown, frames = [], [], view.frames
-    defaults = {name: control.value for name, control in view.controls.items()}
+    defaults = view.defaults
     first_picture, draw = view.player.opening["png"], frames.draw
 
     def draw_and_read(**values):
@@ -67,6 +70,8 @@ def sweep(view, thorough=True):
     for name, control in view.controls.items() if thorough else []:
         if len({first_picture, *(visit({name: value}) for value in positions(control))}) < 2:
             problems.append(f"{view.alt[:40]!r}: {name} does not change the picture")
+    for step in view.to_try if thorough else []:
+        visit(step.values)
     for corner in list(corners(view))[: 4 if thorough else 2]:
         visit(corner)
     if visit(defaults) != first_picture:
@@ -89,6 +94,37 @@ def problems(thorough=True):
     views = [view for view in explorer.live.values() if not view.is_game]
     assert views
     return [problem for view in views for problem in sweep(view, thorough)]
+
+
+def seen(view, values):
+    """The headline of a frame, the numbers in it, and the moving parts and their texts."""
+    draw, parts = view.frames.draw, []
+
+    def draw_and_keep(**values):
+        headline = draw(**values)
+        parts.extend(view.frames.moving())
+        return headline
+
+    with patch.object(view.frames, "draw", draw_and_keep):
+        headline = view.frame(values).headline
+    numbers = [float(digits) for digits, _ in bold.numbers(headline)]
+    texts = [text.get_text() for part in parts for text in part.findobj(Text)]
+    return SimpleNamespace(headline=headline, numbers=numbers, parts=parts, texts=texts)
+
+
+def things_to_try(topic):
+    """Each step that does not show what its lesson's `TO_TRY` says, with what it shows."""
+    checks = dict(getattr(import_module(f"tests.lessons.test_{topic}"), "TO_TRY", {}))
+    problems = []
+    for view in explorer.live.values():
+        for step in view.to_try:
+
+            def see(view=view, step=step, **moved):
+                return seen(view, step.values | moved)
+
+            if not checks.pop(step.label, lambda see: False)(see):
+                problems.append(f"{step.label}: {see().headline} {see().texts}")
+    return problems + [f"{label}: no such step" for label in checks]
 
 
 def pasted_solutions(namespace):

@@ -35,23 +35,35 @@ def test_both_must_be_delivered_on_the_same_plots():
         bills.priced([WAYS[0] | {"delivered": WAYS[0]["claimed"]}, WAYS[1]], BILL)
 
 
-def test_bars_and_numbers_stand_beside_their_labels():
-    _, ax = bills.backdrop("one", "two")
-    fixed = len(ax.texts)
-    bills.draw_bars(ax, bills.priced(WAYS, BILL, 0.3, 4))
-    labels = {tick.get_position()[1]: tick.get_text() for tick in ax.get_yticklabels()}
-    drawn = [
+def drawn(ways):
+    """Each bar from the top: its label, its number and its length."""
+    chart = bills.chart_for(ways, "one", "two")
+    ax, fixed = chart.ax, len(chart.ax.texts)
+    chart.draw([bill for bill in bills.priced(ways, BILL, 0.3, 4) if bill is not None])
+    labels = {text.xy[1]: text.get_text() for text in ax.texts[:fixed:2]}
+    labels |= {tick.get_position()[1]: tick.get_text() for tick in ax.get_yticklabels()}
+    return [
         (labels[text.get_position()[1]], text.get_text(), round(bar.get_xy()[:, 0].max()))
         for text, bar in zip(ax.texts[fixed:], ax.patches, strict=True)
     ]
-    assert drawn == [
-        ("never spray", "1,600", 250),
+
+
+def test_bars_and_numbers_stand_beside_their_labels():
+    assert drawn(WAYS) == [
+        ("Never spray", "1,600", 250),
         ("claimed", "0", 0),
         ("delivered", "1,800", 250),
         ("claimed", "500", 83),
         ("delivered", "200", 33),
-        ("always spray", "600", 100),
+        ("Always spray", "600", 100),
     ]
+
+
+def test_a_way_without_a_claim_has_one_bar_and_is_set_against_no_model():
+    ways = [{"delivered": way["delivered"]} for way in WAYS]
+    assert drawn(ways)[1:3] == [("delivered", "1,800", 250), ("delivered", "200", 33)]
+    first = bills.headline(bills.priced(ways, BILL, 0.3, 4)).partition("\n")[0]
+    assert first == "On fresh plots, the mistake costs 1,200 more than “always spray”"
 
 
 def test_the_headline_compares_with_the_cheaper_policy_without_a_model():

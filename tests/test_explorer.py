@@ -36,6 +36,31 @@ def test_moving_parts_leave_no_trace():
     assert len(view.frames._artists()) == children and view.frames.figure.axes[0].containers == []
 
 
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [({"cutof": 0.1}, "cutof, which is not a control"), ({"cutoff": 0.125}, "no such position")],
+)
+def test_a_thing_to_try_must_name_a_position_that_exists(values, message):
+    to_try = [controls.preset("Low", "Why?", **values)]
+    with pytest.raises(ValueError, match=message):
+        explore(panels()[0], lambda cutoff: "", alt="", to_try=to_try, cutoff=controls.cutoff())
+
+
+def test_running_a_cell_again_keeps_the_positions_unless_a_default_has_changed(monkeypatch):
+    monkeypatch.setattr(explorer.cells, "current_cell", lambda: "a cell")
+
+    def run(default, ratios):
+        both = {"cutoff": controls.cutoff(default), "ratio": controls.steps("Ratio", 1, ratios)}
+        explore(panels(height=1, width=1)[0], lambda cutoff, ratio: "", alt="kept", **both)
+        return both.values()
+
+    for control, value in zip(run(0.5, [1, 2, 3]), (0.07, 3), strict=True):
+        control.value = value
+    assert [control.value for control in run(0.5, [1, 3])] == [0.07, 3]
+    assert [control.value for control in run(0.5, [1, 2])] == [0.07, 1]
+    assert [control.value for control in run(0.2, [1, 2])] == [0.2, 1]
+
+
 def test_an_error_is_sent_in_place_of_its_frame_and_spoils_no_other():
     view = line_explorer(lambda ax, cutoff: {0.5: "fine"}.get(cutoff) or int("<b>"))
     assert ask(view, {"cutoff": 0.6})["error"].startswith("ValueError: invalid literal")

@@ -25,7 +25,8 @@ def draw(cutoff, size):
 
 
 cutoff, size = controls.cutoff(), controls.steps("Size", 20, [10, 20, 30, 40])
-explore(figure, draw, alt="A line.", cutoff=cutoff, size=size)
+to_try = [controls.preset("Low", "Why <b>?", cutoff=0.07), controls.preset("Small", "So?", size=10)]
+explore(figure, draw, alt="A line.", to_try=to_try, cutoff=cutoff, size=size)
 """
 OTHERS = ["show(panels(height=1)[0], 'An empty <figure>.')", "quiz.which_to_trust.ask()"]
 LAPTOP = (1366, 768)
@@ -173,6 +174,23 @@ def test_a_slow_explorer_is_marked_while_held_and_draws_only_on_release(trial, e
     assert trial.frames_drawn() == 2
 
 
+def test_a_thing_to_try_sets_every_control_and_outlasts_running_the_cell_again(trial, expect):
+    expect(trial.area.get_by_text("Try these:")).to_be_hidden()
+    trial.area.get_by_role("button", name="2. Small").click()
+    trial.shows(0.5, 10)
+    trial.area.get_by_role("button", name="1. Low").press("Enter")
+    trial.shows(0.07, 20)
+    trial.cutoff.press("ArrowRight")
+    trial.shows(0.08, 20)
+    trial.tab.run_all()
+    trial.tab.output(0)
+    trial.shows(0.08, 20)
+    expect(trial.area.locator(".he-asks").get_by_text("Why <b>?")).to_be_visible()
+    expect(trial.area.locator(".he-asks").get_by_text("So?")).to_be_hidden()
+    trial.area.get_by_role("button", name="Reset").click()
+    trial.shows(0.5, 20)
+
+
 def test_after_a_reload_everything_works(trial, expect):
     trial.cutoff.press("ArrowLeft")
     trial.shows(0.49, 20)
@@ -194,6 +212,7 @@ def test_next_day_it_shows_its_picture_and_how_to_wake_it(trial, expect):
         expect(area.get_by_text("model not found")).to_be_hidden()
         expect(area.get_by_text("Run this cell to use the controls")).to_be_visible()
     expect(trial.tab.output(0).get_by_role("img", name="A line. At 0.50 and 20")).to_be_visible()
+    expect(trial.tab.output(0).get_by_text("Low (Cutoff: 0.07). Why <b>?")).to_be_visible()
 
 
 def test_after_shift_enter_the_controls_and_the_picture_are_in_view(lab, expect):
@@ -215,7 +234,7 @@ def test_after_shift_enter_the_controls_and_the_picture_are_in_view(lab, expect)
 def test_a_screen_reader_gets_names_values_and_the_headline(trial, expect):
     trial.size.press("ArrowRight")
     expect(trial.size).to_have_attribute("aria-valuetext", "30")
-    expect(trial.area.locator("[aria-live=polite]")).to_contain_text("At 0.50 and 30")
+    expect(trial.area.locator(".he-spoken[aria-live=polite]")).to_contain_text("At 0.50 and 30")
     expect(trial.tab.output(1).get_by_role("img", name="An empty <figure>.")).to_be_visible()
 
 

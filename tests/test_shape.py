@@ -41,8 +41,7 @@ def test_has_the_parts_of_a_lesson(name):
     last = ["A recipe to take home", "Further reading"]
     assert re.findall("^### (.+)", prose, re.MULTILINE)[-2:] == last
     core, _ = length.parts(course.stored(name))
-    assert "show_bills(" in source(core) and ".your_turn.check(" in source(core)
-    assert "mistake_and_repair" in course.expectations(name).CLAIMS
+    assert ".your_turn.check(" in source(core)
 
 
 @full_lessons
@@ -59,7 +58,7 @@ def test_the_core_is_short_and_so_are_the_cells(name):
 def test_states_the_minutes_that_the_rule_gives(name):
     core, _ = length.parts(course.stored(name))
     assert core[0].source.startswith("# ")
-    assert f"About {length.measure(core).minutes} minutes" in core[0].source
+    assert f"Allow {length.measure(core).time} minutes" in core[0].source
 
 
 @pytest.mark.parametrize("name", course.LESSONS)

@@ -59,7 +59,9 @@ async function render({model, el, host, signal}) {
   let inUse = null; // the control last pointed at, focused or moved
 
   function ahead() {
-    if (!about.asks || about.slow || !inUse || !row()?.matches(":hover, :focus-within")) return [];
+    if (!about.asks || about.slow || !box()?.matches(":hover, :focus-within")) return [];
+    const buttons = about.presets.map(({position}) => [turn(), ...position]);
+    if (!inUse || !row().matches(":hover, :focus-within")) return buttons;
     const now = here(), k = 1 + controls.indexOf(inUse);
     const length = row().querySelector(".noUi-handle:hover") ? STEPS_BEFORE_A_DRAG : STEPS_AHEAD;
     const reach = Array.from({length}, (_, n) => [n + 1, -n - 1]).flat();
@@ -76,6 +78,13 @@ async function render({model, el, host, signal}) {
         model.send({key, position, ahead});
       } catch {} // the kernel is gone, which the player will say
     });
+  const presets = new Presets(el, about, (position, chosen) => {
+    controls.forEach((control, k) => control.model.set(control.trait, position[k]));
+    model.set("chosen", chosen);
+    for (const changed of [model, ...controls.map(control => control.model)]) changed.save_changes();
+    showWhole();
+  });
+  presets.show(model.get("chosen"));
   const player = new Player(el, about, {load, ahead, waiting: "Drawing…", silent: SILENT});
 
   model.on("msg:custom", reply => {
@@ -97,9 +106,12 @@ async function render({model, el, host, signal}) {
     control.model.on(`change:${control.trait}`, () => {
       control.heading = control.position < last ? -1 : 1;
       [inUse, last] = [control, control.position];
-      if (about.asks) player.moveTo(here());
-      else player.wait(); // until the kernel sends a new opening
-      queueMicrotask(() => box() && labelSliders(box()));
+      if (!about.asks) player.wait(); // until the kernel sends a new opening
+      // A button moves several controls at once, and only where they all end needs a frame.
+      queueMicrotask(() => {
+        if (about.asks && player.key !== JSON.stringify(here())) player.moveTo(here());
+        if (box()) labelSliders(box());
+      });
     });
     control.model.on("change:_options_labels", () => (player.forgetAll(), player.moveTo(here())));
   }
@@ -115,6 +127,7 @@ async function render({model, el, host, signal}) {
     labelSliders(box());
     player.fetchSoon();
   });
+  for (const type of ["pointerover", "focusin"]) el.addEventListener(type, () => player.fetchSoon());
   if (about.slow && about.asks) {
     listen(["pointerdown"], () => {
       player.setState("held", "Let go to draw the picture again");

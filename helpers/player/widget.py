@@ -1,7 +1,7 @@
 """The player in a notebook, where the kernel draws each frame that the page asks for."""
 
 import base64
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from anywidget import AnyWidget
 from helpers import cells
 from helpers.frames import Frame
 from helpers.player import positions
+from helpers.presets import Preset
 
 
 def _text(*names: str) -> str:
@@ -24,19 +25,21 @@ def _sendable(frame: Frame) -> dict[str, str]:
 
 
 class Player(AnyWidget):
-    _esm = _text("player.js", "notebook.js")
+    _esm = _text("player.js", "presets.js", "notebook.js")
     _css = _text("player.css")
 
     about = traitlets.Dict().tag(sync=True)  # the picture's alt text and size, and the controls
     # The frame to start from. A new one makes the page forget all that it has.
     opening = traitlets.Dict().tag(sync=True)
     just_run = traitlets.Bool(True).tag(sync=True)  # until a page has shown it
+    chosen = traitlets.Int(0).tag(sync=True)  # the thing to try that was last clicked, from 1
 
     def __init__(
         self,
         draw: Callable[[Mapping[str, Any]], Frame],
         controls: Mapping[str, widgets.Widget],
         first: Frame,
+        to_try: Sequence[Preset],
         **about: Any,
     ) -> None:
         self._draw, self._controls, self._turn = draw, controls, 0
@@ -46,10 +49,14 @@ class Player(AnyWidget):
             {"model": f"anywidget:{control.model_id}", "kind": kind}
             for control, kind in zip(controls.values(), kinds, strict=True)
         ]
-        super().__init__(
-            about=about | {"controls": described, "asks": self._asks},
-            opening=_sendable(first) | {"position": self._position()},
-        )
+        presets = [
+            {"label": each.label, "question": each.question}
+            | {"position": [stop.position for stop in each.stops(controls).values()]}
+            for each in to_try
+        ]
+        start = self._position()
+        about |= {"controls": described, "asks": self._asks, "presets": presets, "start": start[1:]}
+        super().__init__(about=about, opening=_sendable(first) | {"position": start})
         self.on_msg(self._answer)
         if not self._asks:  # a game: the kernel follows its state, and nothing is drawn ahead
             for control in controls.values():

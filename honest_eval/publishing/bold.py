@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode
 
+from helpers.presets import TO_TRY
 from honest_eval.publishing.folding import unfold
 
 NUMBER = re.compile(r"(?<![\w.])(-?\d+(?:,\d{3})*(?:\.\d+)?)(%?)(?![A-Za-z\d])")
@@ -27,8 +28,9 @@ def bold_numbers(markdown: str) -> list[Number]:
 
 
 def text_output(cell: NotebookNode) -> str:
-    """What a cell printed or returned. A picture's alt text is written, not computed."""
+    """What a cell printed or returned. Alt text and things to try are written, not computed."""
     shown = [o for o in unfold(cell.outputs) if "image/png" not in o.get("data", {})]
+    shown = [o for o in shown if TO_TRY not in o.get("metadata", {})]
     return "\n".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in shown)
 
 

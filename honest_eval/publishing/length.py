@@ -8,18 +8,25 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers import records, release
+from helpers.presets import TO_TRY
 from honest_eval.publishing import regions
 from honest_eval.publishing.folding import unfold
 
 WORDS_A_MINUTE, LINES_A_MINUTE = 120, 7
 TASK_MINUTES = {"question": 1, "explorer": 2, "exercise": 3}
 YOUR_TURN_MINUTES = 8
+BEGINNER = 1.6  # how much longer a beginner takes, in a second language
 
 
 class Length(NamedTuple):
     words: int
     lines: int  # of code on show
-    minutes: int
+    minutes: int  # for a quick reader
+
+    @property
+    def time(self) -> str:
+        """The range of minutes, from a quick reader's to a beginner's."""
+        return f"{self.minutes} to {_to_five(BEGINNER * self.minutes)}"
 
 
 def parts(notebook: NotebookNode) -> tuple[list[NotebookNode], list[NotebookNode]]:
@@ -31,9 +38,11 @@ def parts(notebook: NotebookNode) -> tuple[list[NotebookNode], list[NotebookNode
 
 
 def words(cell: NotebookNode) -> int:
-    if cell.cell_type != "markdown":
-        return 0
-    prose = re.sub(r"```.*?```|\]\([^)]*\)|</?\w+>|<!--.*?-->", "", cell.source, flags=re.DOTALL)
+    """Count the words of a cell's prose, or of its explorer's things to try."""
+    steps = [o for o in unfold(cell.get("outputs", [])) if TO_TRY in o.get("metadata", {})]
+    text = " ".join(output.data["text/plain"] for output in steps)
+    text = cell.source if cell.cell_type == "markdown" else text
+    prose = re.sub(r"```.*?```|\]\([^)]*\)|</?\w+>|<!--.*?-->", "", text, flags=re.DOTALL)
     return sum(any(map(str.isalnum, word)) for word in prose.split())
 
 
@@ -51,7 +60,11 @@ def measure(cells: Sequence[NotebookNode]) -> Length:
     outputs = unfold([output for cell in cells for output in cell.get("outputs", [])])
     tasks = sum(map(_minutes, records.read(outputs)))
     minutes = prose / WORDS_A_MINUTE + lines / LINES_A_MINUTE + tasks
-    return Length(prose, lines, 5 * max(1, round(minutes / 5)))
+    return Length(prose, lines, _to_five(minutes))
+
+
+def _to_five(minutes: float) -> int:
+    return 5 * max(1, round(minutes / 5))
 
 
 def _minutes(record: dict[str, str]) -> int:
@@ -64,9 +77,9 @@ def state_minutes(notebook: NotebookNode) -> None:
     """Write the minutes into the first cell's region `minutes`."""
     core, optional = parts(notebook)
     heading = optional[0].source.partition("\n")[0].lstrip("# ") if optional else ""
-    more = f", and {measure(optional).minutes} more for “{heading}”" if optional else ""
+    more = f", and {measure(optional).time} more for “{heading}”" if optional else ""
     for _ in range(2):  # the sentence's own words count
-        sentence = f"About {measure(core).minutes} minutes{more}."
+        sentence = f"Allow {measure(core).time} minutes{more}."
         core[0].source = regions.fill(core[0].source, "minutes", sentence)
 
 

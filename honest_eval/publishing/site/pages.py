@@ -114,7 +114,7 @@ def _front(lessons: dict[str, NotebookNode]) -> dict[str, Any]:
                 "name": name,
                 "title": title,
                 "question": question != title and question,
-                "minutes": length.measure(length.parts(stored)[0]).minutes,
+                "minutes": length.measure(length.parts(stored)[0]).time,
                 "picture": explorers[name]
                 and Path(PICTURES, name, explorers[name][0]["file"]).as_posix(),
             }

@@ -35,7 +35,7 @@ def explore(
     lines. It must depend on its arguments alone, since frames are drawn ahead and remembered.
     With `slow`, it runs only when a slider is released. Each of `to_try` becomes a button.
     """
-    Explorer(figure, cells.frozen(draw), alt, to_try, slow, controls)
+    Explorer(figure, cells.frozen(draw), alt, slow, controls, to_try)
 
 
 class Explorer:
@@ -46,9 +46,9 @@ class Explorer:
         figure: Figure,
         draw: Callable[..., str],
         alt: str,
-        to_try: Sequence[Preset],
         slow: bool,
         controls: dict[str, widgets.Widget],
+        to_try: Sequence[Preset] = (),
     ) -> None:
         self.frames, self.alt, self.controls = Frames(figure, draw), alt, controls
         self.defaults = {name: control.value for name, control in controls.items()}

@@ -23,7 +23,7 @@ def test_each_degree_has_its_own_curve_beside_the_plots_and_the_truth():
     figure = plots.three_fits(TRAIN, fits)
     assert [set(read(panel(figure, f"degree {d}"), "model").y) for d in (1, 3)] == [{1}, {3}]
     dots, truth = (read(figure.axes[0], entry) for entry in ("training plots", "truth"))
-    assert (dots.along("Nitrogen"), plots.along("Yield")) == ([20, 90], [4, 7])
+    assert (dots.along("Nitrogen"), dots.along("Yield")) == ([20, 90], [4, 7])
     assert truth.y == approx(trials.true_yield(np.array(truth.x)), abs=1e-5)
 
 

@@ -54,6 +54,21 @@ def declare(subcommands: argparse._SubParsersAction) -> None:
     )
     summary.add_argument("path", metavar="FOLDER", type=Path)
 
+    exam = command(
+        "exam",
+        "exam.writing:write_exam",
+        "write a supervised exam, with other numbers in each variant",
+        "Write papers to print in FOLDER/papers/. The key, and the files for Moodle and Canvas, "
+        "go in FOLDER/private/. Running it again gives the same exam.",
+    )
+    exam.add_argument("path", metavar="FOLDER", type=Path, help="one for each exam")
+    exam.add_argument(
+        "--lessons", nargs="+", metavar="NN", help="such as 01 03 (default: as last time, or all)"
+    )
+    exam.add_argument(
+        "--variants", type=int, metavar="N", help="how many papers (default: as last time, or 4)"
+    )
+
     hub = command(
         "hub",
         "hub.setting_up:set_up",

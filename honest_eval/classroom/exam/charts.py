@@ -77,3 +77,5 @@ def _columns(ax: Axes, chart: Chart) -> None:
             ax.errorbar(k, middle, [[middle - low], [high - middle]], fmt="ko", capsize=6)
     ax.set_xticks(places, chart.x)
     ax.set_xlim(-0.5, len(places) - 0.5)
+    if chart.kind == "dots":
+        ax.vlines(places[1:] - 0.5, *chart.limits, color="black", linewidth=0.8)

@@ -140,4 +140,6 @@ def _options(
     options.append(Option(right, texts[right], ""))
     if len({option.text for option in options}) < len(LETTERS):
         raise ValueError("two options read the same")
+    if not all(words["mistakes"].values()):
+        raise ValueError("a mistake has no words")
     return rng.sample(options, len(options))

@@ -78,7 +78,7 @@ class Exam:
                         file = Path(folder, f"{self.codes[variant - 1]}-{number}.png")
                         file.write_bytes(self.pictures[number, variant])
                         alt = question.chart.words["alt"]
-                        text += f'\n\n![{alt}](<{file.as_posix()}>){{width="480"}}'
+                        text += f"\n\n![{alt}](<{file.as_posix()}>){{width=30em}}"
                     lines += [f"Title: Question {number}, variant {variant}", _item("1.", text)]
                     for letter, option in zip(LETTERS, question.options, strict=True):
                         lines.append(

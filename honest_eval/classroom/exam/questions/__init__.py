@@ -15,7 +15,7 @@ A function with the section's name draws the other values, and returns a `Draft`
 again until its draft fits the case, and no mistake gives nearly the same number as another.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from random import Random
@@ -27,7 +27,7 @@ from honest_eval.classroom.exam.charts import Chart
 @dataclass
 class Draft:
     given: dict[str, Any] = field(default_factory=dict)  # for the words
-    numbers: dict[str, float] = field(default_factory=dict)  # of the options, by name
+    numbers: Mapping[str, float] = field(default_factory=dict)  # of the options, by name
     right: str = ""  # the option's name, unless the case says it or it is "right"
     chart: Chart | None = None
     usable: bool = True

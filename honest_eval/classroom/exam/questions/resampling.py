@@ -9,7 +9,7 @@ from honest_eval.classroom.exam.questions import Draft, solution
 
 
 def same_alarms(rng: Random) -> Draft:
-    cases, factor = rng.randrange(100, 301, 50), rng.randint(3, 9)
+    cases, factor = rng.randrange(100, 301, 20), rng.randint(3, 7)
     cutoff, prevalence = rng.choice([0.3, 0.4, 0.6, 0.7, 0.8]), 1 / (1 + factor)
     moved = solution("drift", "cutoff_instead")
     numbers = {
@@ -21,7 +21,9 @@ def same_alarms(rng: Random) -> Draft:
         "odds": cutoff / (1 - cutoff) / factor,
     }
     given = {"cases": cases, "healthy": cases * factor, "factor": factor, "cutoff": cutoff}
-    return Draft(given, numbers)
+    # The question asks for "about" the same alarms, so no mistake may come near.
+    nearest = sorted(abs(number - numbers["right"]) for number in numbers.values())[1]
+    return Draft(given, numbers, usable=nearest > 0.025)
 
 
 def rival(rng: Random) -> Draft:

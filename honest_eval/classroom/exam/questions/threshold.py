@@ -42,19 +42,15 @@ def saving(rng: Random) -> Draft:
 
 
 def cost_curves(rng: Random) -> Draft:
-    cutoffs, (chosen, luckiest) = [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5], rng.sample(range(1, 5), 2)
+    cutoffs, (chosen, luckiest) = [k / 10 for k in range(1, 8)], rng.sample(range(1, 4), 2)
     validation = 50 * (rng.randint(5, 9) + 2 * abs(np.arange(7) - chosen))
     test = 50 * (rng.randint(6, 10) + 2 * abs(np.arange(7) - luckiest))
     numbers = {
         "right": test[chosen],
         "validation": validation.min(),
         "best_test": test.min(),
-        "half": test[-1],
+        "half": test[4],
         "crossed": validation[luckiest],
     }
-    chart = Chart(
-        "lines", list(map(str, cutoffs)), [validation.tolist(), test.tolist()], 50, (200, 1000)
-    )
-    return Draft(
-        {"chosen": cutoffs[chosen]}, numbers, chart=chart, usable=abs(chosen - luckiest) < 3
-    )
+    chart = Chart("lines", cutoffs, [validation.tolist(), test.tolist()], 50, (200, 1000))
+    return Draft({"chosen": cutoffs[chosen]}, numbers, chart=chart)

@@ -3,7 +3,7 @@
 {% for variants in questions %}
 {% set number = loop.index %}
 <question type="category">
-  <category><text>$course$/top/{{ title }}/Question {{ "%02d" | format(number) }}, lesson {{ variants[0].lesson }}</text></category>
+  <category><text>top/{{ title }}/Question {{ "%02d" | format(number) }}, lesson {{ variants[0].lesson }}</text></category>
 </question>
 {% for question in variants %}
 <question type="multichoice">

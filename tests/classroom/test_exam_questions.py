@@ -301,7 +301,7 @@ def test_code_is_five_lines_of_python_and_the_words_are_the_courses():
     for question in sum(everything(), []):
         if "```" in question.text:
             assert len(ast.parse(code(question)).body) == 5
-            assert max(map(len, code(question).splitlines())) <= 90
+            assert max(map(len, code(question).splitlines())) <= 84, "wider than the paper"
         words = " ".join([question.text, question.working, *map(" ".join, question.options)])
         assert not re.search(r"twin|\bnan\b|np\.float|\d\.\d{7}|−0\.0+\b", words), question
 

@@ -37,7 +37,7 @@ def saving(rng: Random) -> Draft:
     }
     given = {"cases": cases, "ratio": ratio, "fp": fp, "fn": fn}
     return Draft(
-        given | {"bill": bill, "never": never, "always": always}, numbers, usable=bill < blind
+        given | {"bill": bill, "never": never, "always": always}, numbers, usable=bill != blind
     )
 
 

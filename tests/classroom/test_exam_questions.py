@@ -134,7 +134,7 @@ def matrix(q, g):
     head, *rows = table(q)
     counts = {frozenset([row[0], head[k]]): int(row[k]) for row in rows for k in (1, 2)}
     among, share = re.search(r"When (.*), how often (.*)\?”", q.text).groups()
-    signs = {"No alarm": "no alarm|alone", "Alarm": "an alarm"}
+    signs = {"No alarm": "no alarm", "Alarm": "an alarm"}
     signs |= {"Healthy": "healthy", "Diseased": "diseased"}
     among, share = ([s for s in signs if re.search(signs[s], part)][0] for part in (among, share))
     return counts[frozenset([among, share])] / sum(counts[key] for key in counts if among in key)
@@ -199,13 +199,15 @@ def kind(q, g):
 
 
 def audit(q, g):
-    [(_, false_alarms, misses)] = [row for row in table(q) if "hat" in row[0].split()]
+    [(_, false_alarms, misses)] = [row for row in table(q) if "random," in row[0].split()]
     return (int(false_alarms) + g.ratio * int(misses)) / g.n * 1000
 
 
 def two_splits(q, g):
     split = "Split by field" if "nobody" in q.text else "Random split"
-    return read(q.chart, 0, split) - read(q.chart, 1, split)
+    gain = read(q.chart, 0, split) - read(q.chart, 1, split)
+    assert not np.isclose(gain, q.chart.series).any()
+    return gain
 
 
 # Each takes a question and its values, and gives the number, or words that only one option has.
@@ -231,7 +233,7 @@ SOLUTIONS = {
     "brier": lambda q, g: np.mean((g.p - [1, 1, 0, 0]) ** 2),
     "repair": lambda q, g: first(q.text, spare="forest", prior="logistic"),
     "cost_curves": lambda q, g: q.chart.series[1][np.argmin(q.chart.series[0])],
-    "monitor": lambda q, g: f"{'An' if 4 * min(g.p) < g.level else 'No'} alert. That does not",
+    "monitor": lambda q, g: f"{sum(4 * p < g.level for p in g.p)}. That does not",
     "shuffle": lambda q, g: float(table(q)[2][2]) - float(table(q)[2][1]),
     "rankings": lambda q, g: (
         f"Column {np.argmax(q.chart.series[1 if 'rely' in q.text else 2]) + 1}"
@@ -256,6 +258,15 @@ def test_only_the_keys_option_is_the_independent_solution(lesson):
         assert fit == [right(question)], question
         assert len({option.text for option in question.options}) == 4
         assert sum(bool(option.mistake) for option in question.options) == 3
+
+
+def test_the_commonest_mistake_is_offered_in_every_variant():
+    needed = {"report": "best_test", "prices": "ratio", "roc_curve": "of_all", "prior": "same"}
+    for question in sum(everything(), []):
+        offered = {option.name for option in question.options}
+        assert needed.get(question.kind, right(question).name) in offered
+        if question.kind == "matrix":  # the same cell, divided by its other total
+            assert offered >= {"precision", "recall"} or offered >= {"specificity", "clear"}
 
 
 def test_variants_differ_and_more_of_them_leave_the_first_alone():

@@ -1,6 +1,7 @@
 """Drawing the variants of each kind of question from a secret."""
 
 import math
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable
@@ -127,14 +128,16 @@ def _apart(draft: Draft, words: dict[str, Any]) -> bool:
 def _options(
     words: dict[str, Any], draft: Draft, right: str, given: dict[str, Any], rng: Random
 ) -> list[Option]:
-    """Return the right option and three wrong ones, shuffled."""
+    """Return the right option and three wrong ones, shuffled unless they are numbered."""
     texts = {name: _fill(words["number"], value) for name, value in draft.numbers.items()}
     texts |= {name: _fill(text, **given) for name, text in words.get("options", {}).items()}
-    first, *others = (name for name in words["mistakes"] if name != right)
+    mistakes = [name for name in words["mistakes"] if name != right]
+    always = given.get("always_offer", words.get("always_offer", mistakes[0])).split()
+    others = [name for name in mistakes if name not in always]
     # The right number must not give itself away by always being, say, the second largest.
     by_rank, size = defaultdict(list), defaultdict(float, draft.numbers)
-    for pair in combinations(others, 2):
-        by_rank[sum(size[name] < size[right] for name in (first, *pair))].append((first, *pair))
+    for rest in combinations(others, len(LETTERS) - 1 - len(always)):
+        by_rank[sum(size[name] < size[right] for name in (*always, *rest))].append((*always, *rest))
     wrong = rng.choice(rng.choice(list(by_rank.values())))
     options = [Option(name, texts[name], words["mistakes"][name]) for name in wrong]
     options.append(Option(right, texts[right], ""))
@@ -142,4 +145,6 @@ def _options(
         raise ValueError("two options read the same")
     if not all(words["mistakes"].values()):
         raise ValueError("a mistake has no words")
+    if all(re.fullmatch(r"\w+ \d", option.text) for option in options):  # such as "Method 2"
+        return sorted(options, key=lambda option: option.text)
     return rng.sample(options, len(options))

@@ -4,10 +4,11 @@ Each section of the TOML file is one kind of question. `{name}` in its words is 
 
     text      the question, in Markdown
     working   the reason for the answer, for the key
-    mistakes  for each option, what a student shows who wrongly picks it. The first is always set
+    mistakes  for each option, what a student shows who wrongly picks it.
+    always_offer  the mistakes that every variant offers; otherwise, the first
     options   for each option, its words. Or else `number`, the format of a computed option
     cases     situations that the variants take in turn. Each names its `right` option, and may
-              bring more words
+              bring more words, or its own `always_offer`
     draw      for each name, a list from which to draw a value
     figure    its `alt` text, the labels `x` and `y`, and a name for each of its `series`
 

@@ -17,18 +17,22 @@ def kind(rng: Random) -> Draft:
         "covariate": old * [[1], [factor]],
         "label": old * [1, factor],
         "concept": old + [[-moved, moved], [0, 0]],
-        "none": old * factor,
+        "none": old,
     }
     right = rng.choice(list(new))
-    return Draft({"old": old.ravel(), "new": new[right].ravel()}, right=right)
+    larger = new[right] * rng.choice([6, 7, 8]) // 5  # so that each case needs its shares
+    return Draft({"old": old.ravel(), "new": larger.ravel()}, right=right)
 
 
 def monitor(rng: Random) -> Draft:
     level = rng.choice([0.01, 0.02, 0.04])
-    smallest, limit = level * rng.choice([0.05, 0.1, 0.5, 0.6]), level / 4
-    p = rng.sample([smallest, *(k / 100 for k in rng.sample(range(8, 90), 3))], 4)
-    given = {"level": level, "p": p, "smallest": smallest, "limit": limit}
-    return Draft(given, right="alert" if smallest < limit else "quiet")
+    alerts = rng.randint(1, 2)
+    low = [level * share for share in rng.sample([0.05, 0.1, 0.15], alerts)]
+    high = [k / 100 for k in rng.sample(range(8, 90), 3 - alerts)]
+    p = rng.sample([*low, level * rng.choice([0.5, 0.6]), *high], 4)
+    return Draft(
+        {"level": level, "p": p, "limit": level / 4, "alerts": alerts, "too_many": alerts + 1}
+    )
 
 
 def audit(rng: Random) -> Draft:

@@ -17,4 +17,7 @@ def two_splits(rng: Random) -> Draft:
         "gap": forest[1] - forest[0],
     }
     chart = Chart("bars", ["Random split", "Split by field"], [baseline, forest], 0.1, (0, 2))
-    return Draft({"forest": forest, "baseline": baseline}, numbers, chart=chart)
+    # A student who only reads off a bar must not get the mark.
+    answers = {round(numbers[name], 1) for name in ("random", "blocked")}
+    given = {"forest": forest, "baseline": baseline}
+    return Draft(given, numbers, chart=chart, usable=answers.isdisjoint(forest + baseline))

@@ -10,7 +10,7 @@ from honest_eval.classroom.exam.questions import Draft, solution
 
 def report(rng: Random) -> Draft:
     validation = np.array(rng.sample(range(68, 90), 4))
-    test, winner = validation + rng.choices(range(-12, 7), k=4), validation.argmax()
+    test, winner = validation + rng.choices(range(-12, 11), k=4), validation.argmax()
     correct = np.hstack([np.arange(100) < scores[:, None] for scores in (validation, test)])
     numbers = {
         "right": 100 * solution("splitting", "report")(correct, np.arange(200) < 100),
@@ -20,7 +20,7 @@ def report(rng: Random) -> Draft:
         "mean_test": test.mean(),
     }
     given = {"validation": validation, "test": test, "winner": winner + 1}
-    return Draft(given, numbers, usable=test[winner] < validation[winner])
+    return Draft(given, numbers)
 
 
 def luck(rng: Random) -> Draft:

@@ -9,8 +9,8 @@ from honest_eval.classroom.exam.questions import Draft, solution
 
 
 def report(rng: Random) -> Draft:
-    validation = np.array(rng.sample(range(68, 90), 4))
-    test, winner = validation + rng.choices(range(-12, 11), k=4), validation.argmax()
+    validation = np.array(rng.sample(range(74, 86), 4))
+    test, winner = validation + rng.choices(range(-10, 11), k=4), validation.argmax()
     correct = np.hstack([np.arange(100) < scores[:, None] for scores in (validation, test)])
     numbers = {
         "right": 100 * solution("splitting", "report")(correct, np.arange(200) < 100),

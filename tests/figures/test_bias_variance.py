@@ -62,3 +62,10 @@ def test_refits_of_one_day():
     figure = plots.day_fans(DOSES, TRUE, {"line": FITS, "tree": FITS + 1})
     assert read(panel(figure, "tree"), "average fit").along("Rentals") == [1.3, 1.6]
     assert read(panel(figure, "tree"), "what happened").y == [0.7, 0.8]
+
+
+def test_the_bills_of_top_dressing():
+    view = plots.DressingView()
+    headline = view.draw(800, [500, 300, 360], 700)
+    assert [t.get_text() for t in view.chart.ax.texts[-5:]] == ["800", "500", "300", "360", "700"]
+    assert all(words in headline for words in ("400 less", "line costs 200 more", "costs 60 more"))

@@ -47,14 +47,14 @@ def test_each_card_of_the_emblem_holds_its_own_split():
     assert read(ruler, style="o").by_tick("y") == {"Random split": [0.3], "Split by field": [2.5]}
 
 
-THREE = pd.DataFrame([[0.1, 0.2, 0.3], [0.4, 0.5, 0.6]], ["scaler", "twins"])
+THREE = pd.DataFrame([[0.1, 0.2, 0.3], [0.4, 0.5, 0.6]], ["scaler", "copies"])
 
 
 def test_the_gap_of_each_leak():
     names = "with the leak", "repaired", "delivered"
     [ax] = plots.gaps(THREE, "", names).axes
-    for name, (scaler, twins) in zip(names, THREE.T.to_numpy(), strict=True):
-        assert read(ax, name).by_tick("y") == {"scaler": [scaler], "twins": [twins]}
+    for name, (scaler, copies) in zip(names, THREE.T.to_numpy(), strict=True):
+        assert read(ax, name).by_tick("y") == {"scaler": [scaler], "copies": [copies]}
 
 
 def test_r2_on_each_farm():
@@ -63,3 +63,17 @@ def test_r2_on_each_farm():
         "split by field": [0.2, 0.5],
         "fresh fields": [0.3, 0.6],
     }
+
+
+def test_the_farm_pays_on_fresh_fields_for_what_each_test_chose():
+    choices, view = ["never spray", "follow the forest", "always spray"], plots.DecisionView()
+    bills = [900, 40, 80], [910, 130, 81], [920, 120, 82]
+    headline = view.draw(*(pd.Series(each, choices) for each in bills))
+    assert [text.get_text() for text in view.chart.ax.texts[-5:]] == [
+        "920",
+        "40",
+        "120",
+        "82",
+        "82",
+    ]
+    assert "same fields say “follow the forest”" in headline and "say “always spray”" in headline

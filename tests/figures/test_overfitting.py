@@ -5,9 +5,10 @@ import pandas as pd
 from pytest import approx
 from sklearn.model_selection import LearningCurveDisplay, ValidationCurveDisplay
 
+from helpers import colours
 from helpers.simulations import trials
 from honest_eval.lessons.overfitting import plots
-from tests.figures.artists import panel, read
+from tests.figures.artists import panel, read, texts
 
 TRAIN = pd.DataFrame({"nitrogen": [20, 90], "harvest": [4, 7]})
 
@@ -74,3 +75,13 @@ def test_accuracy_by_depth():
     plots.depth_curves(drawn)
     assert read(ax, "training emails").along("Accuracy") == [0.1, 0.2]
     assert read(ax, "test emails").along("Accuracy") == [0.9, 0.7]
+
+
+def test_each_depths_bills_are_shares_of_no_model():
+    view = plots.BillView([1, 4, 50])
+    headline = view.draw([360, 200, 0], [380, 300, 1_600], no_model=400)
+    assert read(view.ax, colour=colours.CLAIMED).by_tick("x") == {"1": [90], "4": [50], "50": [0]}
+    assert read(view.ax, "delivered", style="-").y == [95, 75, 250]
+    assert read(view.ax, style="^").x == [2]
+    assert texts(view.ax, "x") == {"1": ["380"], "4": ["300"], "50": ["1,600"]}
+    assert "Depth 50 claims the least, 0, and delivers 1,600\nDepth 4 delivers" in headline

@@ -61,3 +61,13 @@ def test_inner_folds_stay_out_of_the_outer_test():
     assert pixels(outer, "test")[-1] == [0] * 6 + [1] * 2
     assert set(read(inner, "validation").x) == {0, 0.375, 0.75}
     assert set(read(inner, "test, not yet opened").x) == {0.75, 1}
+
+
+def test_the_winner_is_chosen_on_the_validation_plots():
+    view = plots.SavingView()
+    headline = view.draw([20, 90], [5, -30], today=600)
+    assert read(view.ax, "the winner").by_tick("x") == {
+        "On the validation plots": [90],
+        "On fresh plots": [-30],
+    }
+    assert "90 less than the sensors" in headline and "30 more than their 600" in headline

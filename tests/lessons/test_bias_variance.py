@@ -1,5 +1,8 @@
+import re
+
 import numpy as np
 import pytest
+from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error
 from sklearn.model_selection import GroupKFold, GroupShuffleSplit, ShuffleSplit
@@ -12,14 +15,9 @@ from honest_eval.lessons.bias_variance import plots, quiz
 from tests import course
 
 
-def share(ways, name, of, *settings):
-    found = course.bills("04_bias_variance", ways, *settings)
-    return found[name] / found[of]
-
-
-def extra(ways, *settings):
-    found = course.bills("04_bias_variance", ways, *settings)
-    return found["mistake_delivered"] - found["repair_delivered"]
+def bills(dressing):
+    """Of degrees 1, 3 and 10, where the sliders start."""
+    return course.definitions("04_bias_variance")["bills"](*dressing, -0.3, 3)
 
 
 def monte_carlo_error(table):
@@ -49,12 +47,8 @@ CLAIMS = {
         "wave: a fifth of the noise turns 3 into 5": lambda best: list(best.wave)[:2] == [5, 3],
     },
     "cures": {
-        "degree 10 claims least, under the floor, and delivers most": lambda t: (
-            t.claimed.idxmin() == t.delivered.idxmax() == "degree 10, 40 plots"
-            and t.claimed.min() < 0.25**2
-        ),
-        "more plots bring it within a fifth of the floor": lambda t: (
-            t.delivered["degree 10, 200 plots"] < 1.2 * 0.25**2
+        "more plots cut degree 10's variance to a tenth of the floor": lambda t: (
+            t.variance["degree 10, 200 plots"] < 0.1 * 0.25**2 < t.variance["degree 10, 40 plots"]
         ),
         "and leave the line's bias": lambda t: t["bias²"]["degree 1, 200 plots"] > 0.02,
     },
@@ -69,18 +63,42 @@ CLAIMS = {
             t["bias²"]["penalty 30, 200 plots"] < 0.5 * t["bias²"]["penalty 30, 40 plots"]
         ),
     },
-    "mistake_and_repair": {
-        "both claims are about right": lambda ways: all(
-            0.85 < share(ways, f"{way}_claimed", f"{way}_delivered") < 1.15
-            for way in ("mistake", "repair")
-        ),
-        "the flexible model costs at least a third more": lambda ways: (
-            share(ways, "mistake_delivered", "repair_delivered") > 4 / 3
-        ),
-        "at equal prices it costs far less extra": lambda ways: (
-            0 < extra(ways, 0.5, 1) < extra(ways) / 4
+    "top_dressing": {
+        "bias costs half as much again": lambda d: bills(d)[0] > 1.5 * bills(d)[1],
+        "variance costs too, but far less than tenfold": lambda d: (
+            1.1 < bills(d)[2] / bills(d)[1] < 1.5
         ),
     },
+}
+
+
+def star(seen):
+    return seen.numbers[5]
+
+
+def bars(seen):
+    """Never, degrees 1, 3 and 10, and always."""
+    return np.array([float(text.replace(",", "")) for text in seen.texts])
+
+
+def part(seen, name):
+    return float(re.search(rf"{name} ([\d.]+)", seen.headline)[1])
+
+
+TO_TRY = {
+    "Step by step": lambda see: (
+        part(see(degree=2), "bias²") > 0.02
+        and part(see(degree=3), "bias²") < 0.001
+        and part(see(degree=7), "variance") > 5 * part(see(degree=3), "variance")
+    ),
+    "A large stormy trial": lambda see: (star(see(n=40)), star(see())) == (1, 3),
+    "A calm season": lambda see: star(see()) == 3 and part(see(), "bias²") == 0,
+    "A calm wave": lambda see: star(see()) == 5 and part(see(), "bias²") > 0.001,
+    "Little noise": lambda see: (
+        (ratio := bars(see()) / bars(see(noise=0.25)))[1] > 0.95 and max(ratio[2:4]) < 0.5
+    ),
+    "A higher cutoff": lambda see: np.argmax(bars(see(cutoff=-0.3)) - bars(see())) == 1,
+    "A storm": lambda see: max((found := bars(see()))[1:3]) < min(found[[0, 4]]) < found[3],
 }
 
 
@@ -169,12 +187,12 @@ WRONG = {
         "twice": lambda first, second: np.var(first - second),
         "half": lambda first, second: np.var([first, second], axis=0).mean(),
         "its square": lambda first, second: np.std(first - second) / np.sqrt(2),
-        "own twin": lambda first, second: np.var(np.r_[first, second]),
+        "of each pair": lambda first, second: np.var(np.r_[first, second]),
     },
 }
 
 
-def test_the_floor_may_be_found_from_the_covariance_of_twins():
+def test_the_floor_may_be_found_from_the_covariance_of_the_pairs():
     state, _ = quiz.twins.judge(lambda first, second: first.var() - np.cov(first, second)[0, 1])
     assert state == "right"
 
@@ -206,16 +224,21 @@ def test_no_column_up_to_the_best_is_cut_off(truth, noise):
 
 
 @pytest.mark.slow
-def test_what_the_sliders_are_said_to_show():
-    lesson, held = course.definitions("04_bias_variance"), []
-    for seed in range(20):
-        ways = lesson["mistake_and_repair"](seed, noise=3)
-        mistake, repair = (
-            share(ways, f"{w}_delivered", "always_spray") for w in ("mistake", "repair")
-        )
-        best = lesson["every_degree"](seed, 0.75, 200)[1].sum(axis=1).idxmin()
-        held.append([mistake > 1.3, repair < 1.15, best == 3])
-    assert np.sum(held, axis=0).min() >= 18
+def test_a_large_trial_makes_room_for_the_cubic_in_a_storm():
+    every_degree = course.definitions("04_bias_variance")["every_degree"]
+    best = [every_degree(seed, 0.75, 200)[1].sum(axis=1).idxmin() for seed in range(20)]
+    assert best.count(3) >= 18
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("model", [DecisionTreeRegressor(), RandomForestRegressor(10)])
+def test_more_rows_leave_the_variance_of_trees_with_no_limit(model):
+    lesson, variances = course.definitions("04_bias_variance"), []
+    for n in (40, 1_000):
+        x, y = lesson["trials"](0, n)
+        fits = [model.fit(x[k, :, None], y[k]).predict(lesson["DOSES"][:, None]) for k in range(20)]
+        variances.append(np.var(fits, axis=0).mean())
+    assert variances[1] > 0.7 * variances[0]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
-from helpers import Farm, datasets
+from helpers import SOIL, Farm, datasets
 from helpers.simulations.farm import PREVALENCE
 from helpers.simulations.outbreaks import disease_survey
 from honest_eval.lessons.leakage.checks import leaks, track_record
@@ -27,21 +27,17 @@ def nearer(errors, honest, other):
     return abs(errors[honest] - errors["delivered"]) < abs(errors[other] - errors["delivered"])
 
 
-def share(ways, name, of):
-    found = course.bills("03_leakage", ways)
-    return found[name] / found[of]
+def bills(tables):
+    return [course.definitions("03_leakage")["three_bills"](rows, 0.05, 18) for rows in tables]
 
 
 CLAIMS = {
-    "mistake_and_repair": {
-        "the leak claims too little": lambda ways: (
-            share(ways, "mistake_claimed", "mistake_delivered") < 0.95
+    "two_tests": {
+        "the same fields choose the forest, and other fields always spraying": lambda tables: (
+            [each.idxmin() for each in bills(tables)[:2]] == ["follow the forest", "always spray"]
         ),
-        "the claim from other fields is within 12%": lambda ways: (
-            abs(share(ways, "repair_claimed", "repair_delivered") - 1) < 0.12
-        ),
-        "both deliver the same": lambda ways: (
-            share(ways, "mistake_delivered", "repair_delivered") == 1
+        "and the forest then costs more": lambda tables: (
+            bills(tables)[2].idxmin() == "always spray"
         ),
     },
     "two_splits": {
@@ -55,12 +51,12 @@ CLAIMS = {
             result[1].MAE, "blocked", "random"
         ),
     },
-    "filling_gaps": {
-        "for filling gaps the random split is within 15%": lambda errors: (
-            abs(errors.random / errors.delivered - 1) < 0.15
+    "filling_in": {
+        "for filling in the random split is within 15%": lambda errors: (
+            abs(errors.forest.random / errors.forest.delivered - 1) < 0.15
         ),
-        "for filling gaps blocking at least doubles the error": lambda errors: (
-            errors.blocked > 2 * errors.delivered
+        "for filling in blocking at least doubles the error": lambda errors: (
+            errors.forest.blocked > 2 * errors.forest.delivered
         ),
     },
     "placebo_test": {
@@ -68,7 +64,8 @@ CLAIMS = {
         "the blocked split does not": lambda r2: r2.blocked < 0.2,
     },
     "time_leak": {
-        "the forward split is nearer to the future": lambda e: nearer(e, "repaired", "leaky")
+        "the forward split is nearer to the future": lambda e: nearer(e, "repaired", "leaky"),
+        "on known fields the tree beats the baseline": lambda e: e.delivered < e.baseline,
     },
     "target_leak": {
         "dropping the straw is nearer to the truth": lambda e: nearer(e, "repaired", "leaky")
@@ -81,6 +78,23 @@ CLAIMS = {
             (errors.leaky / errors.repaired - 1)[["scaling", "imputing"]].abs().max() < 0.02
         ),
     },
+}
+
+
+def moved(see, **before):
+    """How far the claimed and the delivered error have moved."""
+    return np.abs(np.subtract(see().numbers, see(**before).numbers))[:2]
+
+
+TO_TRY = {
+    "No field effect": lambda see: (
+        (both := moved(see, field_effect=2))[1] > 4 * both[0] and see().numbers[2] > 1.2
+    ),
+    "Noisy points": lambda see: see().numbers[0] > 1 and see().numbers[2] > 1.5,
+    "No coordinates": lambda see: see().numbers[2] > 3,
+    "Split by field": lambda see: (both := moved(see, split="random"))[0] > 1 and both[1] == 0,
+    "Good sensors": lambda see: see().headline.count("follow the forest") == 2,
+    "Very poor sensors": lambda see: (paid := see().numbers)[0] < paid[2] < paid[1] / 1.3,
 }
 
 
@@ -214,15 +228,26 @@ def test_outbreaks_keep_the_prevalence_and_the_land_tells_only_the_field():
 
 
 @pytest.mark.slow
-def test_the_leak_misleads_the_decision_with_poor_sensors_and_shrinks_with_good_ones():
-    experiment, misled, shrinks = course.definitions("03_leakage")["mistake_and_repair"], 0, 0
+def test_the_forest_does_about_as_badly_on_fresh_fields_that_lie_on_the_map():
+    lesson, ratios = course.definitions("03_leakage"), []
     for seed in range(20):
-        good, poor = (course.bills("03_leakage", experiment(seed, noise)) for noise in (0.5, 2))
-        honest = min(poor["repair_claimed"], poor["repair_delivered"])
-        misled += poor["mistake_claimed"] < poor["always_spray"] < honest
-        small, large = (b["mistake_delivered"] - b["mistake_claimed"] for b in (good, poor))
-        shrinks += abs(small) < large
-    assert min(misled, shrinks) >= 18, (misled, shrinks)
+        survey, far = Farm(seed).fields(9, "survey"), Farm(seed).fields(200, "fresh", points=5)
+        near = far.assign(x=far.x / 5, y=far.y / 5)
+        assert near[["x", "y"]].max(axis=None) < 1_800
+        model = lesson["forest"](seed).fit(survey[lesson["FEATURES"]], survey["yield"])
+        errors = [
+            abs(r["yield"] - model.predict(r[lesson["FEATURES"]])).mean() for r in (near, far)
+        ]
+        ratios.append(errors[0] / errors[1])
+    assert np.sum(np.abs(np.log(ratios)) < np.log(1.35)) >= 18, ratios
+
+
+def test_the_gap_is_small_for_a_linear_model_on_many_fields():
+    for seed in range(5):
+        rows = Farm(seed).fields(100, "survey", points=10)
+        table = rows[["x", "y", *SOIL]].to_numpy(), rows["yield"], rows.field
+        random = in_folds(KFold(5, shuffle=True, random_state=seed))(*table)
+        assert in_folds(GroupKFold(5))(*table) < 1.15 * random
 
 
 @pytest.mark.slow

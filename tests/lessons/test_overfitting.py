@@ -20,16 +20,15 @@ def training(drawn):
     return -drawn.train_scores.mean(axis=1)
 
 
-def gap(drawn):
+def distance(drawn):
     return -drawn.test_scores.mean(axis=1) - training(drawn)
 
 
-def bills(ways, *settings):
-    return course.bills("01_overfitting", ways, *settings)
-
-
-def share(ways, name, of):
-    return bills(ways)[name] / bills(ways)[of]
+def priced(tables):
+    """The claimed and delivered bills by depth, as shares of always spraying."""
+    lesson = course.definitions("01_overfitting")
+    always = lesson["bill"](tables[1].diseased, True, 18)
+    return [np.array(lesson["bills"](rows, 0.05, 18)) / always for rows in tables]
 
 
 CLAIMS = {
@@ -42,33 +41,52 @@ CLAIMS = {
         ),
     },
     "learning_curves": {
-        "at depth 3 the gap closes": lambda drawn: gap(drawn[3])[-1] < gap(drawn[3])[0] / 5,
+        "at depth 3 the two errors meet": lambda drawn: (
+            distance(drawn[3])[-1] < distance(drawn[3])[0] / 5
+        ),
         "at depth 3 the training error rises": lambda drawn: (
             training(drawn[3])[-1] > training(drawn[3])[0]
         ),
-        "an unpruned tree's gap stays near the noise of two plots": lambda drawn: (
-            gap(drawn[None]).min() > 0.9 * 0.6 * 2**0.5
+        "an unpruned tree's errors stay apart by the noise of two plots": lambda drawn: (
+            distance(drawn[None]).min() > 0.9 * 0.6 * 2**0.5
         ),
     },
-    "mistake_and_repair": {
-        "the mistake claims a bill of zero": lambda ways: bills(ways)["mistake_claimed"] == 0,
-        "and costs far more than always spraying": lambda ways: (
-            share(ways, "mistake_delivered", "always_spray") > 1.5
-        ),
-        "the repair beats always spraying": lambda ways: (
-            share(ways, "repair_delivered", "always_spray") < 1
-        ),
-        "and delivers about its claim": lambda ways: (
-            0.85 < share(ways, "repair_claimed", "repair_delivered") < 1.15
-        ),
-        "at 0.5 the repair is expensive, and claims so": lambda ways: all(
-            bills(ways, 0.5)[f"repair_{stage}"] > 1.5 * bills(ways)["always_spray"]
-            for stage in ("claimed", "delivered")
-        ),
-        "the cutoff does not move the mistake": lambda ways: (
-            bills(ways, 0.5)["mistake_delivered"] == bills(ways, 0.05)["mistake_delivered"]
+    "risks_by_depth": {
+        "the deepest tree claims a bill of zero": lambda tables: priced(tables)[0][-1] == 0,
+        "and costs far more than always spraying": lambda tables: priced(tables)[1][-1] > 1.5,
+        "the cheapest lies between the ends, and beats always spraying": lambda tables: (
+            (delivered := priced(tables)[1]).min() < min(0.9, delivered[0], delivered[-1])
         ),
     },
+}
+
+
+def by_depth(seen):
+    """The delivered bills, as shares of the bill with no model."""
+    return np.array([float(text.replace(",", "")) for text in seen.texts]) / seen.numbers[-1]
+
+
+# The first headlines hold: the setting, its training and test error, the lowest, and its setting.
+TO_TRY = {
+    "Step by step": lambda see: (
+        (training := [see(degree=d).numbers[1] for d in range(1, 16)]) == sorted(training)[::-1]
+        and 1 < see().numbers[4] < 9
+    ),
+    "No noise": lambda see: see().numbers[2] < 0.01,
+    "Many plots": lambda see: see().numbers[2] < 0.65 and see(degree=1).numbers[2] > 1.2,
+    "Poor sensors": lambda see: by_depth(see()).min() > 0.97 and see().numbers[1] == 0,
+    "Good sensors": lambda see: (
+        by_depth(see()).max() < 1 and by_depth(see())[-1] > 1.2 * by_depth(see()).min()
+    ),
+    "Equal prices": lambda see: by_depth(see()).min() < 1 < by_depth(see())[-1],
+    "Mild penalty": lambda see: (
+        see().numbers[-2] > see(penalty=1e-6).numbers[-2]
+        and see().numbers[-1] < see(penalty=1e-6).numbers[-1]
+    ),
+    "Heavy penalty": lambda see: np.ptp(see().parts[1].get_ydata()) < 1 < min(see().numbers[-2:]),
+    "One neighbour": lambda see: see().numbers[1] == 0 and see().numbers[2] > 10,
+    "Many neighbours": lambda see: min(see().numbers[1:3]) > 1.5 * see().numbers[3],
+    "Exact rule": lambda see: see().numbers[4] < see(noise=8).numbers[4],
 }
 
 
@@ -157,7 +175,7 @@ WRONG = {
         ),
         "one of the words": lambda training, test, goal: "overfitting",
         "even on the rows": lambda training, test, goal: "overfits" if test > goal else "fine",
-        "A gap alone": lambda training, test, goal: (
+        "A distance between": lambda training, test, goal: (
             "overfits" if test > 2 * training else "underfits" if test > goal else "fine"
         ),
     },
@@ -210,7 +228,7 @@ def test_the_noise_level_is_a_standard_deviation():
 
 
 @pytest.mark.slow
-def test_closing_the_forests_gap_makes_it_worse_on_20_splits_of_the_emails():
+def test_bringing_the_forests_errors_together_makes_it_worse_on_20_splits_of_the_emails():
     emails = datasets.spam().drop_duplicates()
     X, y = emails.drop(columns="type").to_numpy(), (emails.type == "spam").to_numpy()
     for seed in range(20):

@@ -26,17 +26,19 @@ from honest_eval.lessons.splitting.plots import LooksView
 from tests import course
 
 
-def off_by(trial, splitter):
-    return trial.off_by[splitter].mean()
+def off_by(table, splitter):
+    return table.off_by[splitter].mean()
 
 
-def coverage(trial):
-    return course.definitions("02_splitting")["coverage"](trial)
+def coverage(table):
+    return course.definitions("02_splitting")["coverage"](table)
 
 
-def share(ways, name, of, *settings):
-    found = course.bills("02_splitting", ways, *settings)
-    return found[name] / found[of]
+def winner(tables):
+    """The claimed and the delivered saving of the candidate that 200 plots choose."""
+    savings = course.definitions("02_splitting")["savings"]
+    claimed = savings(tables[0][:200], 0.05, 18)
+    return max(claimed), savings(tables[1], 0.05, 18)[np.argmax(claimed)]
 
 
 CLAIMS = {
@@ -47,29 +49,20 @@ CLAIMS = {
             abs(looks.delivered[looks.claimed.idxmax()] - 0.5) < 0.025
         ),
     },
-    "splitters_on_trial": {
-        "five folds are nearer than a hold-out": lambda trial: (
-            off_by(trial, "5 folds") < 0.75 * off_by(trial, "hold-out 80/20")
+    "compare_splitters": {
+        "five folds are nearer than a hold-out": lambda table: (
+            off_by(table, "5 folds") < 0.75 * off_by(table, "hold-out 80/20")
         ),
-        "leave-one-out adds little to ten folds": lambda trial: (
-            off_by(trial, "leave-one-out") > 0.9 * off_by(trial, "10 folds")
+        "leave-one-out adds little to ten folds": lambda table: (
+            off_by(table, "leave-one-out") > 0.9 * off_by(table, "10 folds")
         ),
-        "the popular interval is too narrow": lambda trial: coverage(trial)["habit"] < 0.9,
-        "Student's t is not enough": lambda trial: coverage(trial)["with t"] < 0.95,
+        "the popular interval is too narrow": lambda table: coverage(table)["habit"] < 0.9,
+        "Student's t is not enough": lambda table: coverage(table)["with t"] < 0.95,
         "the corrected one errs on the wide side": lambda t: coverage(t)["corrected"] > 0.95,
     },
-    "mistake_and_repair": {
-        "the mistake claims at least 15% too little": lambda ways: (
-            share(ways, "mistake_claimed", "mistake_delivered") < 0.85
-        ),
-        "the repair's claim is within 12%": lambda ways: (
-            abs(share(ways, "repair_claimed", "repair_delivered") - 1) < 0.12
-        ),
-        "both deliver the same": lambda ways: (
-            share(ways, "mistake_delivered", "repair_delivered") == 1
-        ),
-        "a bill that did not choose is claimed within 12%": lambda ways: (
-            abs(share(ways, "mistake_claimed", "mistake_delivered", 0.5, 1) - 1) < 0.12
+    "camera_offer": {
+        "the winner claims a saving, and under a quarter of it is left": lambda tables: (
+            (saved := winner(tables))[0] > max(0, 4 * saved[1])
         ),
     },
     "best_and_nested": {
@@ -78,6 +71,30 @@ CLAIMS = {
             abs(scores.iloc[1] - scores.iloc[2]) < abs(scores.iloc[0] - scores.iloc[2]) / 3
         ),
     },
+}
+
+
+def saved(seen):
+    return [float(text.replace(",", "").replace("−", "-")) for text in seen.texts]
+
+
+TO_TRY = {
+    "Ten candidates": lambda see: see().numbers[-1] >= 60 and see(candidates=1).numbers[-1] <= 51,
+    "A long search": lambda see: see().numbers[-1] > 70,
+    "More test plots": lambda see: (
+        0.45 < (see().numbers[-1] - 50) / (see(n=50).numbers[-1] - 50) < 0.55
+    ),
+    "Tiny test set": lambda see: np.ptp(see().numbers[1:3]) >= 40 and np.ptp(see().numbers[3:]) < 5,
+    "Huge test set": lambda see: see().numbers[3] < see(share=0.2).numbers[3] - 5,
+    "More plots to choose": lambda see: saved(see())[0] < saved(see(n=200))[0] / 4,
+    "Costly misses": lambda see: (
+        saved(see())[0] > 2 * saved(see(cost_ratio=18))[0] and saved(see())[1] < 0
+    ),
+    "Five folds": lambda see: 0 < see().numbers[-1] < 10,
+    "Leave one out": lambda see: (
+        set(see().parts[-1].get_xdata()) == {0, 1}
+        and abs(see().numbers[1] - see(k=5).numbers[1]) < 3
+    ),
 }
 
 
@@ -229,14 +246,6 @@ def test_your_turn_tells_where_the_choice_was_made_under_other_splits(seed):
     assert quiz.your_turn.judge(three_sets(choose="test", seed=seed))[0] == "wrong"
 
 
-@pytest.mark.slow
-def test_with_poor_sensors_the_mistake_promises_a_saving_that_never_comes(lesson):
-    farms = [lesson["mistake_and_repair"](seed, noise=3) for seed in range(20)]
-    promised = [share(ways, "mistake_claimed", "always_spray") < 0.9 for ways in farms]
-    lost = [share(ways, "mistake_delivered", "always_spray") > 1 for ways in farms]
-    assert np.logical_and(promised, lost).sum() >= 18
-
-
 def test_the_checker_accepts_scikit_learns_stratified_folds():
     def deal(y, k):
         folds = np.zeros(len(y))
@@ -266,7 +275,7 @@ def test_a_test_set_of_200_is_good_to_the_stated_margin_and_five_folds_do_better
 def run_cell(lesson, monkeypatch):
     monkeypatch.setattr("helpers.explorer.show_controls", Mock())  # or every picture is printed
     monkeypatch.setattr("honest_eval.lessons.splitting.game._games", {})
-    return lambda seed=0: TuningGame(*lesson["camera_trial"](Farm(seed)), N_CHANNELS, LooksView())
+    return lambda seed=0: TuningGame(*lesson["camera_game"](Farm(seed)), N_CHANNELS, LooksView())
 
 
 @pytest.fixture
@@ -362,6 +371,6 @@ def test_switching_every_channel_off_is_said_in_words(game):
 def test_taking_the_channels_in_order_is_seldom_a_quick_win(lesson):
     wins = 0
     for seed in range(20):
-        attempt, test = lesson["camera_trial"](Farm(seed))
+        attempt, test = lesson["camera_game"](Farm(seed))
         wins += any(attempt(list(range(n)), test)[0] >= 0.7 for n in range(1, 11))
     assert wins <= 2

@@ -6,6 +6,24 @@ from helpers.overview import PAGE
 from honest_eval.workspace.updating import GLOSSARY
 from tests import course
 
+
+def bars(seen):
+    """Never, the mistake's two, the repair's two, and always."""
+    return [float(text.replace(",", "")) for text in seen.texts]
+
+
+TO_TRY = {
+    "Low cutoff": lambda see: see().numbers[1] > 10 * see().numbers[0],
+    "High cutoff": lambda see: (
+        see().numbers[0] > 10 * see().numbers[1]
+        and all(sum(see(cutoff=k / 10).numbers) > 10 for k in range(11))
+    ),
+    "Poor sensors": lambda see: (
+        np.sign(np.subtract(bars(see()), bars(see(noise=1))))[1:5].tolist() == [0, 1, 1, 1]
+    ),
+    "Cheap misses": lambda see: (b := bars(see()))[4] < b[0] < b[2] < b[5],
+}
+
 WRONG = {
     "warm_up": {
         "both are 1": lambda truth, predicted: np.mean(truth & predicted),

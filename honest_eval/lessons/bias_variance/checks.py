@@ -66,10 +66,10 @@ def _check_twins(answer: Answer) -> None:
             "That is half the floor. A pair's own mean is fitted to the pair, so it lies closer "
             "to them than the truth does.": wanted / 2,
             "That is the noise level. The floor is its square.": np.sqrt(wanted),
-            "That includes the real differences between pairs. Compare each plot with its own "
-            "twin.": np.var([first, second]),
+            "That includes the real differences between pairs. Compare the two plots of each "
+            "pair.": np.var([first, second]),
         }
-        # Loose, because sound estimators differ a little on the same twins.
+        # Loose, because sound estimators differ a little on the same pairs.
         expect(answer(first, second), wanted, f"a noise level of {level}", mistakes, tol=0.02)
 
 

@@ -1,6 +1,6 @@
 """Lesson 04: fans of fitted curves, and errors stacked from their parts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from helpers import colours
+from helpers.bill_chart import BillChart
+from helpers.bills import against
 from helpers.figures import panels
 from helpers.plotting import key, log_axis
 
@@ -36,7 +38,7 @@ def draw_thin_curves(ax: Axes, x: np.ndarray, curves: np.ndarray) -> None:
 
 
 def fan(ax: Axes, doses: np.ndarray, curves: np.ndarray, true: np.ndarray, shown: int = 30) -> None:
-    """Draw the first few fits, the average of all of them, and its gap to the truth."""
+    """Draw the first few fits, the average of all of them, and its distance from the truth."""
     average = curves.mean(axis=0)
     draw_thin_curves(ax, doses, curves[:shown])
     ax.fill_between(doses, average, true, color=colours.BIAS, alpha=0.55, linewidth=0, zorder=3)
@@ -162,6 +164,31 @@ class TradeOffView:
         star = total.min() / top + 0.05
         self.errors.plot(total.idxmin(), star, "*", color=colours.HONEST, markersize=14)
         self.errors.axvspan(degree - 0.47, degree + 0.47, fill=False, color=colours.INK, zorder=3)
+
+
+class DressingView:
+    """The bills of top-dressing by degrees 1, 3 and 10, between those of never and always."""
+
+    def __init__(self) -> None:
+        methods = (
+            "Degree 1\nThe most bias",
+            "Degree 3\nThe middle way",
+            "Degree 10\nThe most variance",
+        )
+        rows = {"Never top-dress": [colours.BASELINE]}
+        rows |= {name: [colours.DELIVERED] for name in methods}
+        self.chart = BillChart(rows | {"Always top-dress": [colours.BASELINE]})
+        self.figure = self.chart.figure
+
+    def draw(self, never: float, bills: Sequence[float], always: float) -> str:
+        """Draw the five bills, and return the headline."""
+        self.chart.draw([never, *bills, always])
+        line, cubic, ten = (round(bill) for bill in bills)
+        return (
+            f"Degree 3 costs {against(cubic - round(min(never, always)))} having no model\n"
+            f"The line costs {against(line - cubic)} degree 3, "
+            f"and degree 10 costs {against(ten - cubic)} it"
+        )
 
 
 def day_fans(hours: np.ndarray, actual: np.ndarray, refits: Mapping[str, np.ndarray]) -> Figure:

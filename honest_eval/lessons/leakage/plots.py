@@ -1,4 +1,4 @@
-"""Lesson 03: one model under two splits, and what each split promises."""
+"""Lesson 03: one model under two splits, and what each split claims."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
 from helpers import colours
+from helpers.bill_chart import BillChart
 from helpers.figures import panels
 from helpers.plotting import key
 from helpers.style import drawing
@@ -74,7 +75,7 @@ def two_splits(
     halves: Any = figure.subfigures(2, height_ratios=[1.9, 1], hspace=0.02)
     cards = halves[0].subfigures(1, 2, wspace=0.02)
     words = {
-        "random": ("Random split", "How well can we fill gaps in known fields?"),
+        "random": ("Random split", "How well can we predict in known fields?"),
         "blocked": ("Split by field", "How well can we predict a new field?"),
     }
     shown = {"random": tested, "blocked": np.flatnonzero(rows.field == rows.field.max() // 2)}
@@ -183,3 +184,30 @@ class SplitView:
         draw_test_rows(self.map, self.survey, tested, colour)
         draw_predictions(self.fit, measured, predicted, colour)
         self.errors.bar([0, 1], [claimed, delivered], 0.7, color=[colour, colours.DELIVERED])
+
+
+class DecisionView:
+    """What the farm pays when it takes the choice that was cheapest in each of two tests."""
+
+    def __init__(self) -> None:
+        rows = {
+            "Never spray": [colours.BASELINE],
+            "The mistake\nDecide by a test on\nthe same fields": [
+                colours.CLAIMED,
+                colours.DELIVERED,
+            ],
+            "The repair\nDecide by other fields": [colours.DELIVERED],
+            "Always spray": [colours.BASELINE],
+        }
+        self.chart = BillChart(rows)
+        self.figure = self.chart.figure
+
+    def draw(self, same: pd.Series, other: pd.Series, fresh: pd.Series) -> str:
+        """Draw the bills, given each choice's in each set of fields, and return the headline."""
+        leaky, honest = same.idxmin(), other.idxmin()
+        paid = [same[leaky], fresh[leaky], fresh[honest]]
+        self.chart.draw([fresh["never spray"], *paid, fresh["always spray"]])
+        return (
+            f"The same fields say “{leaky}”, and claim {paid[0]:,.0f}. The farm pays {paid[1]:,.0f}"
+            f"\nOther fields say “{honest}”. The farm pays {paid[2]:,.0f}"
+        )

@@ -164,7 +164,7 @@ def learning_curves(drawn: Mapping[int | None, Any], noise: float) -> Figure:
         ax.axhline(noise, color=colours.BASELINE, linestyle="--", linewidth=1.5)
         ax.label_outer()
         key(ax, ERROR_KEY | {"noise level": f"{colours.BASELINE} --"})
-    heading(ax.figure, "More plots close the gap only if complexity is limited")
+    heading(ax.figure, "More plots bring the two errors together only if complexity is limited")
     return ax.figure
 
 
@@ -212,6 +212,43 @@ class BoundaryView:
     def draw(self, train: pd.DataFrame, p: np.ndarray, errors: pd.DataFrame, at: int) -> None:
         draw_boundary(self.fit, train, p)
         draw_errors(self.errors, errors, at)
+
+
+class BillView:
+    """The claimed and the delivered bill of each depth, on a scale set by having no model."""
+
+    TOP = 250  # % of the bill with no model; a higher bill is drawn as an arrow
+
+    def __init__(self, depths: Sequence[int]) -> None:
+        self.depths = depths
+        self.figure, self.ax = panels(height=4.2)
+        self.ax.set_xticks(range(len(depths)), [str(depth) for depth in depths])
+        self.ax.set(xlim=(-0.4, len(depths) - 0.6), ylim=(-8, 1.14 * self.TOP))
+        self.ax.set(xlabel="Depth of the tree: more flexible to the right")
+        self.ax.set(ylabel="Bill (no model is 100%)", title="The numbers are bills per 1,000 plots")
+        self.ax.yaxis.set_major_formatter("{x:.0f}%")
+        self.ax.axhline(100, color=colours.BASELINE, linestyle="--", linewidth=1.5)
+        entries = {"claimed": f"{colours.CLAIMED} -", "delivered": f"{colours.DELIVERED} -"}
+        key(self.ax, entries | {"no model": f"{colours.BASELINE} --"})
+
+    def draw(self, claimed: Sequence[float], delivered: Sequence[float], no_model: float) -> str:
+        """Draw a bill of each kind for each depth, and return the headline."""
+        for bills, colour in ((claimed, colours.CLAIMED), (delivered, colours.DELIVERED)):
+            shares = 100 * np.array(bills) / no_model
+            heights, over = shares.clip(max=self.TOP), np.flatnonzero(shares > self.TOP)
+            self.ax.plot(heights, "o-", color=colour)
+            self.ax.plot(over, heights[over], "^", color=colour, markersize=13)
+        look: dict[str, Any] = {"ha": "center", "color": colours.DELIVERED}
+        look["bbox"] = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+        for place, bill in enumerate(delivered):
+            self.ax.text(place, heights[place] + 12, f"{bill:,.0f}", **look)
+        trusted, best = int(np.argmin(claimed)), int(np.argmin(delivered))
+        return (
+            f"Depth {self.depths[trusted]} claims the least, {claimed[trusted]:,.0f}, "
+            f"and delivers {delivered[trusted]:,.0f}\n"
+            f"Depth {self.depths[best]} delivers the least, {delivered[best]:,.0f}. "
+            f"With no model the bill is {no_model:,.0f}"
+        )
 
 
 def depth_curves(drawn: Any) -> Figure:

@@ -9,6 +9,7 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
 from helpers import colours
+from helpers.bills import against
 from helpers.figures import panels
 from helpers.plotting import heading, key, log_axis
 from helpers.simulations.trials import N_CHANNELS, CountingTestSet
@@ -181,6 +182,46 @@ class SplitView:
         size = 7 if len(splits) <= 50 else 3
         self.scores.plot(
             scores, (edges[:-1] + edges[1:]) / 2, "o", color=colours.HONEST, ms=size, clip_on=False
+        )
+
+
+class SavingView:
+    """A line for each candidate, from its saving on validation plots to that on fresh ones."""
+
+    LIMIT = 400  # per 1,000 plots; a larger saving or loss is drawn at the edge
+
+    def __init__(self) -> None:
+        self.figure, self.ax = panels(height=3.9)
+        self.ax.axhline(0, color=colours.BASELINE, linestyle="--", linewidth=1.5)
+        self.ax.set_xticks([0, 1], ["On the validation plots", "On fresh plots"])
+        self.ax.set(xlim=(-0.25, 1.25), ylim=(-1.08 * self.LIMIT, 1.08 * self.LIMIT))
+        self.ax.set(ylabel="Saving per 1,000 plots")
+        entries = {
+            "one candidate": f"{colours.FAINT} -",
+            "the winner": f"{colours.MODEL} -",
+            "sensors alone": f"{colours.BASELINE} --",
+        }
+        key(self.ax, entries)
+
+    def draw(self, claimed: Sequence[float], delivered: Sequence[float], today: float) -> str:
+        """Draw each candidate's two savings, and return the headline."""
+        best = int(np.argmax(claimed))
+        ends = np.c_[claimed, delivered, np.full(len(claimed), np.nan)]
+        ends = ends.clip(-self.LIMIT, self.LIMIT)
+        places = np.tile([0, 1, np.nan], len(ends))
+        self.ax.plot(places, ends.ravel(), "o-", color=colours.FAINT, lw=1, ms=4, zorder=1)
+        self.ax.plot([0, 1], ends[best, :2], color=colours.MODEL)
+        for place, saving, colour in (
+            (0, claimed[best], colours.CLAIMED),
+            (1, delivered[best], colours.DELIVERED),
+        ):
+            height, text = ends[best, place], f"{round(saving):,}".replace("-", "−")
+            self.ax.plot(place, height, "o", color=colour, markersize=12)
+            beside = place + (0.04 if place else -0.04)
+            self.ax.text(beside, height, text, va="center", ha="left" if place else "right")
+        return (
+            f"The winner claims to cost {against(-round(claimed[best]))} the sensors alone\n"
+            f"On fresh plots it costs {against(-round(delivered[best]))} their {today:,.0f}"
         )
 
 

@@ -68,4 +68,4 @@ def test_the_bills_of_top_dressing():
     view = plots.DressingView()
     headline = view.draw(800, [500, 300, 360], 700)
     assert [t.get_text() for t in view.chart.ax.texts[-5:]] == ["800", "500", "300", "360", "700"]
-    assert all(words in headline for words in ("400 less", "line costs 200 more", "costs 60 more"))
+    assert all(words in headline for words in ("is 700", "1 costs 200 more", "10 costs 60 more"))

@@ -37,17 +37,14 @@ def test_the_two_errors_and_the_noise_level():
     assert read(view.errors, "noise level").y == [0.6, 0.6]
 
 
-def test_the_boundary_lies_where_the_probability_crosses_one_half():
-    view = plots.BoundaryView(100)
-    view.draw(WEATHER, plots.WEATHER.wet_hours.to_numpy() / 20, ERRORS, 1)
-    diseased = read(view.fit, "diseased")
+def test_the_map_holds_the_plots_and_is_red_where_disease_is_likely():
+    hours = plots.WEATHER.wet_hours.to_numpy()
+    ax = plots.boundaries(WEATHER, {1: hours / 20, None: hours / 12}).axes[0]
+    diseased = read(ax, "diseased")
     assert (diseased.along("Temperature"), diseased.along("Wet leaves")) == ([21], [14])
-    assert read(view.fit, "healthy").x == [12]
-    assert view.fit.collections[0].get_paths()[0].vertices[:, 1] == approx(10)
-    assert read(view.errors, "test error").y == [0.3, 0.5]
-    assert view.errors.xaxis_inverted()  # fewer neighbours are "more flexible to the right"
-    dry, wet = view.fit.images[0].get_array()[[0, -1], 0]
-    assert view.fit.images[0].origin == "lower" and dry[2] > dry[0] and wet[0] > wet[2]  # blue, red
+    assert read(ax, "healthy").x == [12]
+    dry, wet = ax.images[0].get_array()[[0, -1], 0]
+    assert ax.images[0].origin == "lower" and dry[2] > dry[0] and wet[0] > wet[2]  # blue, red
 
 
 def test_each_depth_has_its_own_map():

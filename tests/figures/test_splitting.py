@@ -70,4 +70,4 @@ def test_the_winner_is_chosen_on_the_validation_plots():
         "On the validation plots": [90],
         "On fresh plots": [-30],
     }
-    assert "90 less than the sensors" in headline and "30 more than their 600" in headline
+    assert "90 less than the sensors" in headline and "30 more than their bill of 600" in headline

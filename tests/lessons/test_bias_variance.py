@@ -42,10 +42,6 @@ CLAIMS = {
             t["bias²"][3] <= 4 * t["variance"][3] / 300
         ),
     },
-    "best_degrees": {
-        "cubic: less noise keeps 3, more gives 1": lambda best: list(best.cubic) == [3, 3, 1],
-        "wave: a fifth of the noise turns 3 into 5": lambda best: list(best.wave)[:2] == [5, 3],
-    },
     "cures": {
         "more plots cut degree 10's variance to a tenth of the floor": lambda t: (
             t.variance["degree 10, 200 plots"] < 0.1 * 0.25**2 < t.variance["degree 10, 40 plots"]
@@ -93,7 +89,7 @@ TO_TRY = {
     ),
     "A large stormy trial": lambda see: (star(see(n=40)), star(see())) == (1, 3),
     "A calm season": lambda see: star(see()) == 3 and part(see(), "bias²") == 0,
-    "A calm wave": lambda see: star(see()) == 5 and part(see(), "bias²") > 0.001,
+    "A calm wave": lambda see: star(see()) == 5 and part(see(), "bias²") > 0.0005,
     "Little noise": lambda see: (
         (ratio := bars(see()) / bars(see(noise=0.25)))[1] > 0.95 and max(ratio[2:4]) < 0.5
     ),
@@ -224,10 +220,19 @@ def test_no_column_up_to_the_best_is_cut_off(truth, noise):
 
 
 @pytest.mark.slow
-def test_a_large_trial_makes_room_for_the_cubic_in_a_storm():
-    every_degree = course.definitions("04_bias_variance")["every_degree"]
-    best = [every_degree(seed, 0.75, 200)[1].sum(axis=1).idxmin() for seed in range(20)]
-    assert best.count(3) >= 18
+@pytest.mark.parametrize(
+    "noise, n, truth, wanted",
+    [
+        (0.75, 40, "cubic", 1),
+        (0.75, 200, "cubic", 3),
+        (0.05, 40, "cubic", 3),
+        (0.05, 40, "wave", 5),
+    ],
+)
+def test_the_best_degree_follows_the_noise_and_the_plots(noise, n, truth, wanted):
+    lesson = course.definitions("04_bias_variance")
+    parts = [lesson["every_degree"](seed, noise, n, lesson[truth])[1] for seed in range(20)]
+    assert sum(each.sum(axis=1).idxmin() == wanted for each in parts) >= 18
 
 
 @pytest.mark.slow

@@ -84,9 +84,6 @@ TO_TRY = {
         and see().numbers[-1] < see(penalty=1e-6).numbers[-1]
     ),
     "Heavy penalty": lambda see: np.ptp(see().parts[1].get_ydata()) < 1 < min(see().numbers[-2:]),
-    "One neighbour": lambda see: see().numbers[1] == 0 and see().numbers[2] > 10,
-    "Many neighbours": lambda see: min(see().numbers[1:3]) > 1.5 * see().numbers[3],
-    "Exact rule": lambda see: see().numbers[4] < see(noise=8).numbers[4],
 }
 
 

@@ -35,9 +35,9 @@ def coverage(table):
 
 
 def winner(tables):
-    """The claimed and the delivered saving of the candidate that 200 plots choose."""
+    """The claimed and the delivered saving of the candidate that 100 plots choose."""
     savings = course.definitions("02_splitting")["savings"]
-    claimed = savings(tables[0][:200], 0.05, 18)
+    claimed = savings(tables[0][:100], 0.05, 18)
     return max(claimed), savings(tables[1], 0.05, 18)[np.argmax(claimed)]
 
 
@@ -86,10 +86,8 @@ TO_TRY = {
     ),
     "Tiny test set": lambda see: np.ptp(see().numbers[1:3]) >= 40 and np.ptp(see().numbers[3:]) < 5,
     "Huge test set": lambda see: see().numbers[3] < see(share=0.2).numbers[3] - 5,
-    "More plots to choose": lambda see: saved(see())[0] < saved(see(n=200))[0] / 4,
-    "Costly misses": lambda see: (
-        saved(see())[0] > 2 * saved(see(cost_ratio=18))[0] and saved(see())[1] < 0
-    ),
+    "More plots to choose": lambda see: saved(see())[0] < saved(see(n=100))[0] / 4,
+    "Poor sensors": lambda see: saved(see())[0] > 100 and saved(see())[1] < 0,
     "Five folds": lambda see: 0 < see().numbers[-1] < 10,
     "Leave one out": lambda see: (
         set(see().parts[-1].get_xdata()) == {0, 1}

@@ -185,9 +185,9 @@ class DressingView:
         self.chart.draw([never, *bills, always])
         line, cubic, ten = (round(bill) for bill in bills)
         return (
-            f"Degree 3 costs {against(cubic - round(min(never, always)))} having no model\n"
-            f"The line costs {against(line - cubic)} degree 3, "
-            f"and degree 10 costs {against(ten - cubic)} it"
+            f"Degree 3 costs {cubic:,}. With no model the bill is {min(never, always):,.0f}\n"
+            f"Degree 1 costs {against(line - cubic)} degree 3. "
+            f"Degree 10 costs {against(ten - cubic)} degree 3"
         )
 
 

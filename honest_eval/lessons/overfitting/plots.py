@@ -122,17 +122,15 @@ def boundaries(train: pd.DataFrame, p: Mapping[int | None, np.ndarray]) -> Figur
     return figure
 
 
-def draw_errors(ax: Axes, errors: pd.DataFrame, at: float | None = None) -> None:
+def draw_errors(ax: Axes, errors: pd.DataFrame, at: float) -> None:
     """Draw the columns `training` and `test` against the index; `at` marks one setting on both."""
     top = ax.get_ylim()[1]
     for column, colour in (("training", colours.CLAIMED), ("test", colours.DELIVERED)):
         ax.plot(errors[column].clip(upper=20 * top), color=colour)
-        if at is not None:
-            error = errors[column][at]
-            marker = "^" if error > top else "o"
-            ax.plot(at, min(error, top), marker, color=colour, ms=10, mec="white", clip_on=False)
-    if at is not None:
-        ax.axvline(at, color=colours.INK, linewidth=1, zorder=1)
+        error = errors[column][at]
+        marker = "^" if error > top else "o"
+        ax.plot(at, min(error, top), marker, color=colour, ms=10, mec="white", clip_on=False)
+    ax.axvline(at, color=colours.INK, linewidth=1, zorder=1)
 
 
 def depth_panels(depths: Sequence[int | None]) -> dict[int | None, Axes]:
@@ -194,26 +192,6 @@ class CurveView:
         draw_errors(self.errors, errors, at)
 
 
-class BoundaryView:
-    """A decision boundary beside its errors, against the number of neighbours."""
-
-    def __init__(self, most: int) -> None:
-        self.figure, (self.fit, self.errors) = panels(2, height=4.7)
-        map_backdrop(self.fit)
-        self.fit.set_title("What the model believes")
-        log_axis(self.errors, "x", [1, 3, 10, 30, 100])
-        self.errors.set(title="How wrong it is", xlim=(1.15 * most, 0.87), ylim=(-0.01, 0.55))
-        self.errors.set(xlabel="Neighbours (log scale): more flexible to the right")
-        self.errors.set(ylabel="Error rate")
-        self.errors.yaxis.set_major_formatter("{x:.0%}")
-        key(self.fit, MAP_KEY)
-        key(self.errors, ERROR_KEY)
-
-    def draw(self, train: pd.DataFrame, p: np.ndarray, errors: pd.DataFrame, at: int) -> None:
-        draw_boundary(self.fit, train, p)
-        draw_errors(self.errors, errors, at)
-
-
 class BillView:
     """The claimed and the delivered bill of each depth, on a scale set by having no model."""
 
@@ -223,9 +201,11 @@ class BillView:
         self.depths = depths
         self.figure, self.ax = panels(height=4.2)
         self.ax.set_xticks(range(len(depths)), [str(depth) for depth in depths])
-        self.ax.set(xlim=(-0.4, len(depths) - 0.6), ylim=(-8, 1.14 * self.TOP))
+        self.ax.set(xlim=(-0.4, len(depths) - 0.6), ylim=(-8, self.TOP + 40))
         self.ax.set(xlabel="Depth of the tree: more flexible to the right")
-        self.ax.set(ylabel="Bill (no model is 100%)", title="The numbers are bills per 1,000 plots")
+        self.ax.set(
+            ylabel="Bill (no model is 100%)", title="In blue: the delivered bill per 1,000 plots"
+        )
         self.ax.yaxis.set_major_formatter("{x:.0f}%")
         self.ax.axhline(100, color=colours.BASELINE, linestyle="--", linewidth=1.5)
         entries = {"claimed": f"{colours.CLAIMED} -", "delivered": f"{colours.DELIVERED} -"}
@@ -238,10 +218,8 @@ class BillView:
             heights, over = shares.clip(max=self.TOP), np.flatnonzero(shares > self.TOP)
             self.ax.plot(heights, "o-", color=colour)
             self.ax.plot(over, heights[over], "^", color=colour, markersize=13)
-        look: dict[str, Any] = {"ha": "center", "color": colours.DELIVERED}
-        look["bbox"] = {"facecolor": "white", "edgecolor": "none", "pad": 1}
         for place, bill in enumerate(delivered):
-            self.ax.text(place, heights[place] + 12, f"{bill:,.0f}", **look)
+            self.ax.text(place, self.TOP + 18, f"{bill:,.0f}", ha="center", color=colours.DELIVERED)
         trusted, best = int(np.argmin(claimed)), int(np.argmin(delivered))
         return (
             f"Depth {self.depths[trusted]} claims the least, {claimed[trusted]:,.0f}, "

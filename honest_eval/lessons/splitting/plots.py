@@ -218,10 +218,11 @@ class SavingView:
             height, text = ends[best, place], f"{round(saving):,}".replace("-", "−")
             self.ax.plot(place, height, "o", color=colour, markersize=12)
             beside = place + (0.04 if place else -0.04)
-            self.ax.text(beside, height, text, va="center", ha="left" if place else "right")
+            side, cover = "left" if place else "right", {"facecolor": "white", "edgecolor": "none"}
+            self.ax.text(beside, height, text, va="center", ha=side, bbox=cover)
         return (
             f"The winner claims to cost {against(-round(claimed[best]))} the sensors alone\n"
-            f"On fresh plots it costs {against(-round(delivered[best]))} their {today:,.0f}"
+            f"On fresh plots it costs {against(-round(delivered[best]))} their bill of {today:,.0f}"
         )
 
 

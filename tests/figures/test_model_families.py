@@ -47,3 +47,15 @@ def test_each_model_in_each_period():
     errors = pd.DataFrame(np.arange(8).reshape(2, 4), columns=names)
     [ax] = plots.periods(errors).axes
     assert {name: read(ax, name).along("MAE") for name in names} == errors.to_dict("list")
+
+
+def test_the_farms_that_switch_and_what_each_rule_saves():
+    view = plots.SwitchView()
+    view.draw_farms(pd.DataFrame({"gain": [0.1, 0.5], "true_gain": [0.3, 0.4]}), 0.2, price=0.1)
+    view.draw_savings(pd.Series({0.0: 0.05, 0.2: 0.11}), 0.2, proved=0.06, always=0.03)
+    assert read(view.farms, "switches").xy.tolist() == [[0.5, 0.4]]
+    assert read(view.farms, "stays").along("Measured") == [0.1]
+    assert read(view.farms, "cutoff").along("Measured") == [0.2, 0.2]
+    assert read(view.farms, "price").along("True") == [0.1, 0.1]
+    assert read(view.savings, "by cutoff").xy.tolist() == [[0, 0.05], [0.2, 0.11]]
+    assert [read(view.savings, rule).y[0] for rule in ("if proved", "always")] == [0.06, 0.03]

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import accuracy_score, log_loss, roc_auc_score
+from sklearn.metrics import accuracy_score, log_loss
 from sklearn.model_selection import GridSearchCV, cross_val_predict, train_test_split
 from sklearn.naive_bayes import BernoulliNB, GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -16,42 +16,31 @@ from tests import course
 NAME = "14_is_it_really_better"
 
 
-def share(ways, name, of):
-    found = course.bills(NAME, ways)
-    return found[name] / found[of]
+def overstated(farms):
+    buyers = farms[farms.buys]
+    return buyers.gain.mean() / buyers.delivered.mean()
 
 
-def overstated(found):
-    return found["winners claim"] / found.delivered
+def net(farms, buys):
+    return np.mean(buys * (farms.delivered - 12))
 
-
-PLANNED = ["accuracy, planned", "log loss, planned"]
 
 CLAIMS = {
     "planned_tests": {
         "log loss needs under a quarter of the plots that accuracy needs": lambda found: (
-            found.plots["log loss, planned"] < found.plots["accuracy, planned"] / 4
+            found.plots["log loss"] < found.plots["accuracy"] / 4
         ),
-        "both plans deliver about 80% power": lambda found: (
-            found.power[PLANNED].between(0.75, 0.86).all()
-        ),
-        "300 plots win under one test in ten by accuracy": lambda found: (
-            found.power["accuracy, small"] < 0.1
-        ),
-        "and those winners claim over four times the gain": lambda found: (
-            overstated(found)["accuracy, small"] > 4
-        ),
+        "both plans deliver about 80% power": lambda found: found.power.between(0.75, 0.86).all(),
         "the winners of a planned test claim only a little more": lambda found: (
-            overstated(found)[PLANNED].between(1, 1.2).all()
+            (found.claimed / found.true).between(1, 1.2).all()
         ),
     },
-    "mistake_and_repair": {
-        "the repair saves a few per cent": lambda ways: (
-            0.93 < share(ways, "repair_delivered", "mistake_delivered") < 0.99
-        ),
-        "both claims are about right": lambda ways: all(
-            0.9 < share(ways, f"{way}_claimed", f"{way}_delivered") < 1.1
-            for way in ("mistake", "repair")
+    "sensor_offer": {
+        "the buyers claim more than twice what they get": lambda farms: overstated(farms) > 2,
+        "they still get more than the price": lambda farms: net(farms, farms.buys) > 0,
+        "most of them had no win": lambda farms: farms.wins[farms.buys].mean() < 0.5,
+        "the small test beats waiting for a win, and buying with no test": lambda farms: (
+            net(farms, farms.buys) > max(net(farms, farms.wins), net(farms, True))
         ),
     },
     "rarer": {
@@ -62,25 +51,38 @@ CLAIMS = {
             found.loc["cases"].max() < 2.2 * found.loc["cases"].min()
         ),
     },
-    "fields_needed": {
-        "five times the points save under a quarter of the fields": lambda found: (
-            found["50 in each field"].fields > 0.75 * found["10 in each field"].fields
-        )
-    },
     "worst_slice": {
-        "the fault hardly moves the pooled score": lambda found: (
-            np.ptp(found.loc["all plots"].to_numpy()) < 0.035
+        "with no fault the worst slice is inside the luck line": lambda found: (
+            found.excess["none"] < found["luck line"]["none"]
         ),
-        "its slice is below the luck line": lambda found: (
-            found["mixed cables"]["worst of 20 slices"] < found["mixed cables"]["luck line"]
+        "and every slice beats the baseline": lambda found: found.gain["none"] > 0,
+        "the offset is far outside the luck line": lambda found: (
+            found.excess["offset"] > 2 * found["luck line"]["offset"]
         ),
-        "with no fault the worst slice looks weak": lambda found: (
-            found["no fault"]["worst of 20 slices"] < found["no fault"]["all plots"] - 0.04
-        ),
-        "but is above the luck line": lambda found: (
-            found["no fault"]["worst of 20 slices"] >= found["no fault"]["luck line"]
-        ),
+        "mixed cables are worse than the baseline": lambda found: found.gain["mixed cables"] < 0,
     },
+}
+
+
+def luck_line_of(frame):
+    return max(p.get_ydata()[0] for p in frame.parts if p.get_linestyle() == "--")
+
+
+TO_TRY = {
+    "1,600 plots": lambda see: (
+        see().numbers[-2] < 30 and see().numbers[-1] > 75 and see(n=10_000).numbers[-2] > 70
+    ),
+    "Larger gain": lambda see: see().numbers[-2] < 40 and 65 < see().numbers[-1] < 85,
+    "Useless sensor": lambda see: max(see().numbers[-2:]) <= 4,
+    "Large tests": lambda see: see().numbers[-3] < 1.15 * see().numbers[-2],
+    "Noisy readings": lambda see: see().numbers[-3] > see().numbers[-1] > see().numbers[-2],
+    "Check again": lambda see: (
+        see().numbers[0] == 0 and luck_line_of(see()) < luck_line_of(see(count=40))
+    ),
+    "An offset": lambda see: (
+        see().numbers[:3] == [1, 20, 0] and see().numbers[-1] > 0.85 * see(fault="none").numbers[-1]
+    ),
+    "Mixed cables": lambda see: see().numbers[:3] == [0, 20, 1] and see(count=2).numbers[2] == 0,
 }
 
 
@@ -196,7 +198,7 @@ def test_the_scores_by_hand_agree_with_scikit_learn(seed):
     assert lesson["accuracy_gains"](rows).mean() == pytest.approx(rise)
     fall = log_loss(y, old) - log_loss(y, new)
     assert lesson["log_loss_gains"](rows).mean() == pytest.approx(fall)
-    assert lesson["auc"](y, new) == pytest.approx(roc_auc_score(y, new))
+    assert lesson["costs"](np.array([0, 0, 1, 1]), [0, 1, 0, 1], 7).tolist() == [0, 1000, 7000, 0]
 
 
 def test_the_plan_gives_80_per_cent_power_to_a_t_test():
@@ -214,13 +216,18 @@ def test_a_useless_sensor_wins_at_most_about_one_test_in_40(score):
 
 
 @pytest.mark.slow
-def test_equal_slices_cross_the_luck_line_about_one_time_in_20():
-    lesson, slices = course.definitions(NAME), np.arange(500) // 100
-    rows, crossed = lesson["two_models"](0), []
-    for y, p in zip(
-        *(rows[name].to_numpy().reshape(-1, 500)[:150] for name in ("y", "new")), strict=True
-    ):
-        crossed.append(
-            lesson["slice_scores"](y, p, slices).min() < lesson["luck_line"](y, p, slices)
-        )
-    assert 0.01 < np.mean(crossed) < 0.11
+def test_300_plots_seldom_win_by_accuracy_and_then_exaggerate_on_18_of_20_farms():
+    lesson, held = course.definitions(NAME), 0
+    for seed in range(20):
+        gains = lesson["accuracy_gains"](lesson["two_models"](seed))
+        tests = lesson["many_tests"](gains, 300)
+        held += tests.wins.mean() < 0.1 and tests.gain[tests.wins].mean() > 4 * gains.mean()
+    assert held >= 18
+
+
+def test_true_probabilities_seldom_cross_the_luck_line_even_in_slices_of_unequal_risk():
+    lesson, thirds = course.definitions(NAME), np.arange(900) // 300
+    seasons = [lesson["Farm"](k).plots(900, "any").sort_values("leaf_wetness") for k in range(300)]
+    line = lesson["luck_line"](seasons[0].p_true.to_numpy(), thirds)
+    worst = [abs(lesson["excess"](s.diseased, s.p_true, thirds)).max() for s in seasons]
+    assert 0.02 < np.mean(np.array(worst) > line) < 0.09

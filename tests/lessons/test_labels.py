@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import recall_score, roc_auc_score
 from sklearn.model_selection import KFold, cross_val_predict
@@ -34,9 +34,12 @@ CLAIMS = {
     },
     "right_choices": {
         "an audit of 1,000 plots nearly always chooses rightly": lambda found: (
-            found["1,000 plots"].item() > 0.97
+            found.ahead["1,000 plots"] > 0.97
         ),
-        "one of 100 often does not": lambda found: 0.6 < found["100 plots"].item() < 0.9,
+        "one of 100 often does not": lambda found: 0.6 < found.ahead["100 plots"] < 0.9,
+        "300 plots are enough to choose, but not to claim": lambda found: (
+            found.ahead["300 plots"] > 0.85 and found.wins["300 plots"] < 0.5
+        ),
     },
     "mistake_and_repair": {
         "the mistake claims the lowest bill of all": lambda ways: (
@@ -63,12 +66,35 @@ CLAIMS = {
     },
     "random_errors": {
         "recorded accuracy follows the formula": lambda t: np.allclose(
-            t["recorded accuracy"], 0.1 + 0.8 * t["true accuracy"], atol=0.006
+            t.accuracy.recorded, 0.1 + 0.8 * t.accuracy.true, atol=0.006
         ),
         "the recorded bills reverse the true order": lambda t: (
-            t["true bill"].is_monotonic_increasing and t["recorded bill"].is_monotonic_decreasing
+            t.bill.true.is_monotonic_increasing and t.bill.recorded.is_monotonic_decreasing
         ),
     },
+}
+
+
+def bars(frame):
+    return [float(text.replace(",", "")) for text in frame.texts]
+
+
+def audit_range(frame):
+    return frame.numbers[3] - frame.numbers[2]
+
+
+TO_TRY = {  # the scout's bars: archive and survey by the records, and then by the truth
+    "Inspect fewer": lambda see: bars(see())[0] < bars(see(share=0.3))[0] / 2,
+    "Inspect all": lambda see: bars(see())[:2] == bars(see())[2:],
+    "A careless scout": lambda see: bars(see())[1] > 2 * bars(see(error=0))[1],
+    "A perfect spray": lambda see: see().numbers[0] < 0.5,
+    "Small audits": lambda see: audit_range(see()) > 0.1 and see().numbers[-1] < 20,
+    "Large audits": lambda see: audit_range(see()) < 0.05 and see().numbers[-1] > 300,
+    "Useless sensors": lambda see: 2 * bars(see())[1] < bars(see())[-1] < bars(see())[2] / 1.5,
+    "Costly misses": lambda see: (
+        bars(see())[1] < bars(see())[-1] < bars(see())[2] / 3
+        and abs(bars(see())[3] / bars(see())[4] - 1) > 0.15
+    ),
 }
 
 
@@ -174,10 +200,19 @@ def test_the_scout_inspects_the_wettest_plots_and_the_rest_are_recorded_as_healt
     assert np.mean(seen.recorded != seen.diseased) == pytest.approx(0.1, abs=0.015)
 
 
-def test_with_almost_useless_sensors_the_records_still_claim_a_large_saving():
-    ways = course.definitions(NAME)["mistake_and_repair"](0, noise=3)
-    assert share(ways, "mistake_claimed", "always_spray") < 0.5
-    assert share(ways, "mistake_delivered", "always_spray") > 1.5
+@pytest.mark.parametrize(
+    "trees",
+    [
+        RandomForestClassifier(30, min_samples_leaf=5, random_state=0),
+        HistGradientBoostingClassifier(max_iter=40, max_depth=3),
+    ],
+)
+def test_trees_that_saw_only_wet_plots_do_much_worse_than_logistic_regression(trees):
+    lesson = course.definitions(NAME)
+    train = lesson["scouted"](lesson["Farm"](0), 10_000, "archive").query("inspected")
+    rows = lesson["two_models"](0)
+    p = trees.fit(train[READINGS], train.recorded).predict_proba(rows[READINGS])[:, 1]
+    assert lesson["bill"](rows.diseased, p >= 0.05) > 1.2 * lesson["inspected_only"](0)["delivered"]
 
 
 @pytest.mark.slow

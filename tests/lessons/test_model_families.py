@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,17 +17,36 @@ def beats(winner, loser, truth="straight"):
     return lambda table: table[truth].loc[winner] < table[truth].loc[loser]
 
 
-def share(ways, name, of):
-    found = course.bills("05_model_families", ways)
-    return found[name] / found[of]
+def saved(farms, switch, cost_ratio):
+    return defined("saving")(farms, switch, cost_ratio)
+
+
+def near_the_best(farms, cost_ratio):
+    best = max(saved(farms, farms.gain > cutoff, cost_ratio) for cutoff in plots.CUTOFFS)
+    return saved(farms, farms.gain > cost_ratio, cost_ratio) > best - 0.025
 
 
 CLAIMS = {
-    "coverage": {
-        "with 12 fields the jackknife holds the MAE in 90% or more": lambda shares: (
-            shares["by fields"] >= 0.9
+    "many_farms": {
+        "waiting for proof loses over a third of the gain": lambda farms: (
+            saved(farms, farms.low > 0, 0) < 2 / 3 * saved(farms, farms.gain > 0, 0)
         ),
-        "counting rows holds it in under half": lambda shares: shares["by rows"] < 0.5,
+        "most farms that wait keep the worse model": lambda farms: (
+            (farms.true_gain[farms.low <= 0] > 0).mean() > 0.5
+        ),
+        "being ahead makes more false claims than the interval does": lambda farms: (
+            sum(farms.true_gain[farms.low > 0] < 0) < sum(farms.true_gain[farms.gain > 0] < 0)
+        ),
+        "the interval holds the true gain in 90% or more": lambda farms: (
+            farms.true_gain.between(farms.low, farms.high).mean() >= 0.9
+        ),
+        "a cutoff at the price is near the best one, at every price": lambda farms: all(
+            near_the_best(farms, cost_ratio) for cost_ratio in (0, 0.1, 0.2, 0.4)
+        ),
+        "at a price of 0.2 it beats waiting for proof, and always switching": lambda farms: (
+            saved(farms, farms.gain > 0.2, 0.2)
+            > max(saved(farms, farms.low > 0, 0.2), saved(farms, True, 0.2))
+        ),
     },
     "feature_or_family": {
         "linear with the heat sum beats boosting without temperatures": beats(
@@ -44,18 +65,37 @@ CLAIMS = {
             ("boosting", "mean"), ("linear", "heat"), "bent"
         ),
     },
-    "mistake_and_repair": {
-        "both claims are about right": lambda ways: all(
-            0.85 < share(ways, f"{way}_claimed", f"{way}_delivered") < 1.15
-            for way in ("mistake", "repair")
-        ),
-        "boosting beats always spraying": lambda ways: (
-            share(ways, "mistake_delivered", "always_spray") < 1
-        ),
-        "the fourth sensor is about a quarter cheaper": lambda ways: (
-            0.7 < share(ways, "repair_delivered", "mistake_delivered") < 0.8
-        ),
-    },
+}
+
+
+def drawn(frame, marker):
+    [line] = [part for part in frame.parts if getattr(part, "get_marker", str)() == marker]
+    return line.get_xdata()
+
+
+def cannot_tell_but_better(see):
+    baseline, linear, *_ = drawn(see(), "D")
+    lines = [part for part in see().parts if hasattr(part, "get_marker")]
+    verdict = next(line.get_color() for line in lines if line.get_marker() == "o")
+    return verdict == plots.VERDICTS["cannot tell"] and linear < baseline - 0.1
+
+
+def mean_saving(frame):
+    return float(re.search(r"saving is (\S+)", frame.headline)[1])
+
+
+TO_TRY = {
+    "Few fields": cannot_tell_but_better,
+    "Many fields": lambda see: min(drawn(see(), "D")) > see().numbers[-1],
+    "Add the heat sum": lambda see: see().numbers[-1] < 0.6 * see(heat=False).numbers[-1],
+    "Free samples": lambda see: all(
+        mean_saving(see()) >= mean_saving(see(cutoff=cutoff)) for cutoff in plots.CUTOFFS
+    ),
+    "Ignore the price": lambda see: mean_saving(see()) < 0 < mean_saving(see(cutoff=0.4)),
+    "Larger surveys": lambda see: (
+        see().numbers[2] > 0.85 * see().numbers[1]
+        and see(n_fields=20).numbers[2] < 0.7 * see(n_fields=20).numbers[1]
+    ),
 }
 
 
@@ -202,33 +242,22 @@ def test_the_gain_between_two_close_rungs_is_covered_too(lesson, n_fields):
     assert np.mean(held) >= 0.9
 
 
-@pytest.mark.slow
-def test_what_the_sliders_are_said_to_show(lesson):
-    held = []
-    for seed in range(20):
-        survey, fresh = (lesson["with_weather"](rows, seed) for rows in lesson["region"](seed, 300))
-        soil_only, with_heat = (lesson["floor"](fresh, heat) for heat in (False, True))
-        _, delivered = lesson["contest"](seed, survey, fresh, lesson["SOIL"])
-        clean, noisy = (lesson["mistake_and_repair"](seed, noise) for noise in (0.5, 3))
-        held.append(
-            [
-                delivered.min() > soil_only > 1.5 * with_heat,
-                share(clean, "repair_delivered", "mistake_delivered") < 0.6,
-                all(
-                    share(noisy, f"{way}_delivered", "always_spray") > 0.95
-                    for way in ("mistake", "repair")
-                ),
-            ]
-        )
-    assert np.sum(held, axis=0).min() >= 18
+def test_the_interval_is_the_paired_t_interval_half_as_wide_again(lesson):
+    champion, challenger = np.array([[0.4, 1.2, 0.7, 0.3, 0.9], [0.3, 1.0, 0.6, 0.3, 0.8]])
+    paired = np.array(stats.ttest_rel(champion, challenger).confidence_interval())
+    gain, *ends = lesson["mean_interval"](champion - challenger, range(5), folds=5)
+    assert paired.round(2).tolist() == [0.01, 0.19]
+    assert ends == pytest.approx(gain + 1.5 * (paired - gain))
 
 
-def test_climb_keeps_the_simpler_model_on_a_tie(lesson):
-    errors = pd.DataFrame({"a": 3.0, "b": 2.0, "tie": 2.0, "c": 2.5}, index=range(8))
-    champion, steps = lesson["climb"](errors, errors.index // 2, folds=4)
-    assert champion == "b"
-    assert list(steps.verdict) == ["better", "cannot tell", "worse"]
-    assert list(steps.against) == ["a", "b", "b"]
+def test_climb_chooses_by_the_price_and_claims_by_the_interval(lesson):
+    errors = pd.DataFrame({"unsure": [1.0, 3.0] * 4, "tiny": [0.99, 2.99] * 4, "c": 9.0})
+    errors.insert(0, "a", [1.0, 3.0] * 3 + [1.0, 5.0])
+    champion, steps = lesson["climb"](errors, errors.index, folds=4, price=0.02)
+    assert champion == "unsure"
+    assert list(steps.verdict) == ["cannot tell", "better", "worse"]
+    assert list(steps.against) == ["a", "unsure", "unsure"]
+    assert lesson["climb"](errors, errors.index, folds=4, price=0)[0] == "tiny"
 
 
 def test_an_interval_that_runs_off_the_chart_ends_in_an_arrow():
@@ -237,16 +266,3 @@ def test_an_interval_that_runs_off_the_chart_ends_in_an_arrow():
     view.draw(pd.Series([1, 1, 1]), steps.assign(gain=0, against="a", verdict="cannot tell"))
     arrows = [line for line in view.gains.lines if line.get_marker() in ("<", ">")]
     assert [tuple(arrow.get_xydata()[0]) for arrow in arrows] == [(-1, 1), (1, 2)]
-
-
-@pytest.mark.slow
-def test_on_three_sensors_the_two_families_cost_about_the_same():
-    lesson, held = course.definitions("05_model_families"), 0
-    three = ["humidity", "canopy_heat", "greenness"]
-    for seed in range(20):
-        y, boosted = lesson["mistake_and_repair"](seed)[0]["delivered"]
-        table = lesson["Farm"](seed).plots(27_000, "costs")
-        model = lesson["LogisticRegression"]().fit(table[three][:2_000], table.diseased[:2_000])
-        linear = model.predict_proba(table.loc[y.index, three])[:, 1]
-        held += 0.9 < lesson["bill"](y, linear >= 0.05) / lesson["bill"](y, boosted >= 0.05) < 1.1
-    assert held >= 18

@@ -11,6 +11,7 @@ from helpers.figures import panels
 from helpers.plotting import heading, key
 
 DOSES = pd.DataFrame({"dose": np.linspace(0, 260, 300)})  # where the fits are drawn
+CUTOFFS = [k / 10 for k in range(-2, 9)]  # of the measured gain, in t/ha
 VERDICTS = {"better": colours.MODEL, "worse": colours.RIVAL, "cannot tell": colours.BASELINE}
 
 
@@ -70,6 +71,36 @@ class LadderView:
             delivered, range(len(delivered)), "D", color=colours.DELIVERED, mec="white", ms=8
         )
         self.errors.axvline(floor, color=colours.INK, linewidth=1.6, linestyle="--")
+
+
+class SwitchView:
+    """Each farm's measured and true gain, and the mean saving at each cutoff."""
+
+    def __init__(self) -> None:
+        self.figure, (self.farms, self.savings) = panels(2, height=4.2)
+        self.farms.set(title="Each dot is a farm", xlim=(-0.55, 1.25), ylim=(-0.3, 0.9))
+        self.farms.set(xlabel="Measured gain (t/ha)", ylabel="True gain (t/ha)")
+        entries = {"switches": f"{colours.MODEL} o", "stays": f"{colours.BASELINE} o"}
+        key(self.farms, entries | {"cutoff": f"{colours.INK} -", "price": f"{colours.INK} :"})
+        self.savings.set(title="Against never switching", xlim=(-0.25, 0.85), ylim=(-0.35, 0.35))
+        self.savings.set(xlabel="Cutoff (t/ha)", ylabel="Mean saving (t/ha)")
+        self.savings.axhline(0, color=colours.FAINT, linewidth=1.5)
+        entries = {"by cutoff": f"{colours.DELIVERED} -", "if proved": f"{colours.RIVAL} --"}
+        key(self.savings, entries | {"always": f"{colours.BASELINE} --"})
+
+    def draw_farms(self, farms: pd.DataFrame, cutoff: float, price: float) -> None:
+        switch = farms.gain > cutoff
+        for part, colour in ((farms[switch], colours.MODEL), (farms[~switch], colours.BASELINE)):
+            self.farms.plot(part.gain, part.true_gain, "o", color=colour, markersize=4.5)
+        self.farms.axvline(cutoff, color=colours.INK, linewidth=1.4)
+        self.farms.axhline(price, color=colours.INK, linewidth=1.4, linestyle=":")
+
+    def draw_savings(self, curve: pd.Series, cutoff: float, proved: float, always: float) -> None:
+        """Draw the saving at each cutoff, with a dot at this one, beside two other rules."""
+        self.savings.axhline(proved, color=colours.RIVAL, linewidth=1.6, linestyle="--")
+        self.savings.axhline(always, color=colours.BASELINE, linewidth=1.6, linestyle="--")
+        self.savings.plot(curve, color=colours.DELIVERED)
+        self.savings.plot(cutoff, curve[cutoff], "o", color=colours.INK, markersize=8)
 
 
 def ladder(errors: pd.Series, steps: pd.DataFrame, unit: str, title: str) -> Figure:

@@ -79,6 +79,18 @@ def test_06_accuracy_is_the_filled_share_of_the_square():
         assert read(ax, "fives right").xy.tolist() == [[0.9, 0], [1, fives]]
 
 
+def test_06_errors_are_counted_on_the_left_and_priced_on_the_right():
+    view = confusion_matrix.ChoiceView(["camera", "sensors"])
+    matrices = {"TN": 90, "FP": 0, "FN": 6, "TP": 4}, {"TN": 70, "FP": 20, "FN": 1, "TP": 9}
+    assert view.draw(matrices, [600, 300]) == (
+        "Most accurate: camera, with a bill of 600\nCheapest: sensors, with a bill of 300"
+    )
+    assert texts(view.counted, "y") == {"Camera": ["94% right"], "Sensors": ["79% right"]}
+    assert read(view.counted, "miss").by_tick("y") == {"Camera": [0, 60], "Sensors": [200, 210]}
+    assert read(view.priced, "false alarm").x == approx([0, 0, 0, 200 / 600], abs=1e-6)
+    assert read(view.priced, "miss").x[1::2] == [1, 0.5]
+
+
 def test_06_ink_times_weight():
     figure = confusion_matrix.weighing(np.full(784, 2.0), np.full(784, 3.0))
     shown = [panel(figure, words).images[0] for words in ("ink", "weight", "summed")]
@@ -128,6 +140,18 @@ def test_07_roc_is_on_the_left_where_the_lesson_draws_it():
     assert (panel(figure, "ROC"), panel(figure, "Precision-recall")) == (left, right)
 
 
+def test_07_each_round_of_visits_has_a_dot_for_each_catch():
+    view = rare_classes.VisitsView()
+    headline = view.draw([(300, 4700, 0.9), (30, -430, 0.8), (20, -620, 0.7)])
+    assert headline.endswith("a saving of 4,700\nThe dry season delivers a loss of 620")
+    axes = [panel(view.figure, title) for title in ("Claimed", "Reweighted", "Delivered")]
+    assert [len(read(ax, "catch").x) for ax in axes] == [300, 30, 20]
+    assert [text.get_text() for text in axes[1].texts] == [
+        "A loss of 430",
+        "Catches: 30. Recall: 80%",
+    ]
+
+
 def test_07_precision_and_recall_at_k():
     found = {"photographs": np.minimum(np.arange(1, 21), 8), "sensors": np.arange(1, 21) * 0.4}
     left, right = rare_classes.scouting(found).axes
@@ -136,9 +160,9 @@ def test_07_precision_and_recall_at_k():
 
 
 def test_07_the_spread_of_each_size_of_test():
-    trials = {"ten cases": [0.6, 0.9], "a hundred": [0.78, 0.82]}
-    [ax] = rare_classes.spread(trials, 0.8).axes
-    assert read(ax, "one test set").by_tick("y") == trials
+    results = {"ten cases": [0.6, 0.9], "a hundred": [0.78, 0.82]}
+    [ax] = rare_classes.spread(results, 0.8).axes
+    assert read(ax, "one test set").by_tick("y") == results
     assert read(ax, "delivered").along("ROC-AUC") == [0.8, 0.8]
 
 
@@ -166,13 +190,13 @@ def test_08_real_and_invented_plots():
     view.draw(np.array([[1], [0]]), np.array([[2.5, 6.5]]))
     found = {e: set(read(view.ax, e).along("wetness")) for e in ("healthy", "diseased", "invented")}
     assert found == {"healthy": {1}, "diseased": {2, 3}, "invented": {2.5}}
-    assert read(view.ax, style="-").x[:2] == [2, 3]
+    assert read(view.ax, "neighbours").x[:2] == [2, 3]
 
 
-def test_08_each_twin_has_its_own_cutoff_and_its_own_dot():
+def test_08_each_model_has_its_own_cutoff_and_its_own_dot():
     curve = np.array([0.3, 0.9]), np.array([1, 0.2]), np.array([0.5])
     view = resampling.TwinView(Y, np.array([0.02, 0.3, 0.3]), curve)
-    view.draw(np.array([0.22, 0.7, 0.7]), curve, cutoff=0.5, twin=0.15)
+    view.draw(np.array([0.22, 0.7, 0.7]), curve, cutoff=0.5, matching=0.15)
     view.mark(recall=0.6, precision=0.4, plain=True)
     view.mark(recall=0.7, precision=0.35, plain=False)
     for title, cutoff, others, cases in (("Plain", 0.15, 0.02, 0.3), ("Rebal", 0.5, 0.22, 0.7)):
@@ -213,6 +237,19 @@ def test_09_each_repair_over_what_happened():
     assert read(ax, "what happened").xy.tolist() == [[0.2, 0.1], [0.8, 0.5]]
 
 
+def test_09_each_repair_is_set_against_no_repair():
+    view = calibration.RepairsView()
+    assert view.draw([2600, 700, 950, 690, 850]) == (
+        "Prior correction costs 250 more than no repair\nThe sigmoid costs 10 less than no repair"
+    )
+    words = [
+        (t.xy[1] if hasattr(t, "xy") else t.get_position()[1], t.get_text())
+        for t in view.chart.ax.texts
+    ]
+    [row] = [height for height, text in words if text == "Prior correction"]
+    assert (row, "950") in words
+
+
 def test_09_scikit_learns_display_in_plain_words():
     _, ax = panels()
     CalibrationDisplay(prob_true=[0.1], prob_pred=[0.2], y_prob=[0.2]).plot(ax=ax, name="forest")
@@ -227,19 +264,32 @@ def test_10_the_bill_beside_never_and_always():
     view.draw_bills(np.array([0, 0.5, 1]), np.array([800, 100, 400]), 0.5, formula=0.2, never=400)
     assert_matrix(view.matrix)
     assert peaks(view.scores) == {"healthy": [0.1], "diseased": [0.7]}
-    assert (read(view.curve, "never").y, read(view.curve, "always").y) == ([100] * 2, [200] * 2)
-    assert expit(read(view.curve, "formula").x) == approx(0.2)
-    bills = read(view.curve, colour=colours.MODEL, style="-")
-    assert bills.by_tick("x") == {"0": [200], "0.5": [25], "1": [100]}
-    assert read(view.curve, style="o").by_tick("x") == {"0.5": [25]}
+    words = {text.get_text(): text.get_position()[1] for text in view.curve.texts}
+    assert (words["500"], words["1,000"]) == (1, 2) and "100" in words  # the scale, and the dot
+    assert (read(view.curve, "never").y, read(view.curve, "always").y) == ([0.8] * 2, [1.6] * 2)
+    assert read(view.curve, "formula").x == [0.2]
+    assert read(view.curve, colour=colours.MODEL, style="-").y == [1.6, 0.2, 0.8]
+    assert read(view.curve, style="o").xy.tolist() == [[0.5, 0.2]]
+
+
+def test_10_the_decision_curve():
+    view = threshold.DecisionView([1, 18])
+    saved = {"the formula's cutoff": [30, 113], "your cutoff": [29, 57], "always spray": [-700, 96]}
+    assert view.draw(pd.DataFrame(saved, [1, 18]), 18) == (
+        "At a cost ratio of 18, the formula's cutoff saves 113 crops\n"
+        "Your cutoff saves 57, and always spraying saves 96"
+    )
+    assert {name: read(view.ax, name).along("Crops saved") for name in saved} == saved
+    assert read(view.ax, style="o").xy.tolist() == [[18, 113], [18, 57], [18, 96]]
 
 
 def test_10_the_costs_of_waiting_and_of_spraying():
     [ax] = threshold.two_actions(9, 0.1).axes
-    assert read(ax, "wait: p × 9").xy.tolist() == [[0, 0], [0.2, 1.8]]
-    assert read(ax, "spray: (1 − p) × 1").xy.tolist() == [[0, 1], [0.2, 0.8]]
+    assert read(ax, "wait: p × 9").xy.tolist() == [[0, 0], [0.4, 3.6]]
+    assert read(ax, "spray: (1 − p) × 1").xy.tolist() == [[0, 1], [0.4, 0.6]]
     assert read(ax, style="--").x == [0.1, 0.1]
-    assert read(ax, "wait: p × 9").along("Expected cost") == [0, 1.8]
+    assert read(ax, "wait: p × 9").along("Expected cost") == [0, 3.6]
+    assert threshold.two_actions(3, 0.25).axes[0].get_xlim() == (0, 1)
 
 
 def test_10_three_bills():

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from imblearn.under_sampling import RandomUnderSampler
 from scipy.special import logit
@@ -28,14 +29,39 @@ def scored(holds):
     return lambda result: holds(course.definitions("09_calibration")["compare"](*result))
 
 
-def bills(ways, *settings):
-    return course.bills("09_calibration", ways, *settings)
+def bills(result):
+    y, p = result
+    return (p >= 0.05).apply(lambda alarm: course.definitions("09_calibration")["bill"](y, alarm))
 
 
-def share(ways, name, of, *settings):
-    return bills(ways, *settings)[name] / bills(ways, *settings)[of]
+def promises(result):
+    """Each forecast's mean probability, as a multiple of the true share."""
+    return result[1].mean() / result[0].mean()
 
 
+def bars(seen):
+    """The five numbers of the closing explorer, by name."""
+    numbers = [float(text.replace(",", "")) for text in seen.texts]
+    return pd.Series(numbers, ["never", "unrepaired", "corrected", "sigmoid", "always"])
+
+
+def same_ranking(see):
+    return abs(see().numbers[0] - see(share=0.146, distortion=1).numbers[0]) < 0.01
+
+
+TO_TRY = {
+    "Half diseased": lambda see: same_ranking(see) and see().numbers[2] > 2 * see().numbers[3],
+    "Too few diseased": lambda see: see().numbers[2] < see().numbers[3] / 2,
+    "Too sure": lambda see: same_ranking(see) and see().numbers[1] > see(distortion=1).numbers[1],
+    "Fifty bins": lambda see: see().headline == see(bins=10).headline,
+    "Cutoff 0.23": lambda see: (
+        bars(see()).unrepaired == pytest.approx(bars(see(cutoff=0.05)).corrected, rel=0.03)
+    ),
+    "Equal prices": lambda see: bars(see()).corrected < bars(see()).never < bars(see()).unrepaired,
+    "The forest": lambda see: (
+        (found := bars(see())).corrected > max(1.2 * found.unrepaired, 0.95 * found.always)
+    ),
+}
 REPAIRED = {
     "the two ROC-AUCs are within 0.01": lambda card: (
         abs(card["ROC-AUC"]["balanced"] - card["ROC-AUC"]["plain"]) < 0.01
@@ -56,23 +82,21 @@ REPAIRED = {
 }
 
 CLAIMS = {
-    "break_and_repair": {text: scored(holds) for text, holds in REPAIRED.items()},
-    "mistake_and_repair": {
-        "the mistake's claim is about right": lambda ways: (
-            0.9 < share(ways, "mistake_claimed", "mistake_delivered") < 1.1
+    "break_and_repair": {text: scored(holds) for text, holds in REPAIRED.items()}
+    | {
+        "the balanced model pays about 30% more than after prior correction": lambda result: (
+            1.2 < bills(result).balanced / bills(result)["prior correction"] < 1.4
+        )
+    },
+    "repair_a_forest": {
+        "the forest promises a little too much": lambda result: 1 < promises(result).balanced < 1.4,
+        "prior correction promises about half": lambda result: (
+            0.35 < promises(result)["prior correction"] < 0.6
         ),
-        "it pays about 30% more": lambda ways: (
-            1.2 < share(ways, "mistake_delivered", "repair_delivered") < 1.4
+        "and raises the bill by over 15%": lambda result: (
+            bills(result)["prior correction"] > 1.15 * bills(result).balanced
         ),
-        "at 0.23 it is as cheap as the repair at 0.05": lambda ways: (
-            bills(ways, 0.23)["mistake_delivered"]
-            == pytest.approx(bills(ways)["repair_delivered"], rel=0.03)
-        ),
-        "at 1:1 and 0.5 it loses to never spraying, and the repair wins": lambda ways: (
-            share(ways, "repair_delivered", "never_spray", 0.5, 1)
-            < 1
-            < share(ways, "mistake_delivered", "never_spray", 0.5, 1)
-        ),
+        "the sigmoid is about right": lambda result: 0.85 < promises(result).sigmoid < 1.15,
     },
 }
 
@@ -208,7 +232,7 @@ WRONG = {
 def test_claims_also_hold_at_a_prevalence_of_11_percent():
     experiment = course.definitions("09_calibration")["break_and_repair"]
     cards = [experiment(seed, prevalence=0.11) for seed in range(20)]
-    held = {text: sum(map(holds, cards)) for text, holds in CLAIMS["break_and_repair"].items()}
+    held = {text: sum(map(scored(holds), cards)) for text, holds in REPAIRED.items()}
     assert min(held.values()) >= 18, held
 
 
@@ -238,12 +262,6 @@ def test_prior_correction_matches_the_worked_example_and_keeps_the_ends():
     undo_balancing = course.definitions("09_calibration")["undo_balancing"]
     assert undo_balancing(np.array([0, 0.5, 1]), 0.146) == pytest.approx([0, 0.146, 1])
     assert undo_balancing(0.7, 1 / 7) == pytest.approx(7 / 25)
-
-
-def test_good_sensors_do_not_make_the_repair_unnecessary():
-    experiment = course.definitions("09_calibration")["mistake_and_repair"]
-    ways = [experiment(seed, noise=0.5) for seed in range(20)]
-    assert sum(share(each, "mistake_delivered", "repair_delivered") > 1.15 for each in ways) >= 18
 
 
 def test_a_curve_can_be_drawn_from_one_bin_without_intervals():

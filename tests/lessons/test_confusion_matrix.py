@@ -1,5 +1,6 @@
 import nbformat
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.colors import to_rgba_array
 from scipy.special import logit
@@ -26,32 +27,40 @@ from tests import course
 LESSON = "06_confusion_matrix"
 
 
-def share(ways, name, of, *settings):
-    found = course.bills(LESSON, ways, *settings)
-    return found[name] / found[of]
+def costs(detectors, cost_ratio=18):
+    """The bills of never spraying, the camera, the sensors at 0.10 and always spraying."""
+    y, spots, p = detectors
+    bill = course.definitions(LESSON)["bill"]
+    alarms = {"never": 0 * y, "camera": spots, "sensors": p >= 0.1, "always": 0 * y + 1}
+    return pd.Series({name: bill(y, alarm, cost_ratio) for name, alarm in alarms.items()})
 
 
-def noisy(seed):
-    return course.definitions(LESSON)["mistake_and_repair"](seed, 3)
-
-
+TO_TRY = {
+    "Catch nearly all": lambda see: see().numbers[0] > 90 and see().numbers[1] < 30,
+    "Only sure alarms": lambda see: see().numbers[0] < 10 and see().numbers[1] > 85,
+    "No alarms": lambda see: "precision is undefined" in see().headline,
+    "Rare fives": lambda see: see().numbers[0] < see().numbers[1],
+    "Rare, and strict": lambda see: (
+        see().numbers[0] > see(cutoff=0).numbers[0] and see().numbers[2] < 40
+    ),
+    "Common, and strict": lambda see: see().numbers[0] < 70,
+    "Equal prices": lambda see: see().headline.count("the camera") == 2,
+    "A miss costs 5": lambda see: (
+        "accurate: the camera" in see().headline and "Cheapest: the sensors" in see().headline
+    ),
+    "Poor sensors": lambda see: (
+        "always spray" in see().headline and int(see().texts[-2]) < see().numbers[0]
+    ),
+    "Recall": lambda see: "TP + FN" in see().texts,
+    "F1": lambda see: "TP + TP + FP + FN" in see().texts,
+}
 CLAIMS = {
-    "mistake_and_repair": {
-        "the most accurate rule costs over twice the repair": lambda ways: (
-            share(ways, "mistake_delivered", "repair_delivered") > 2
+    "two_detectors": {
+        "accuracy chooses the camera, and ranks the sensors below never spraying": lambda found: (
+            list(costs(found, 1).sort_values().index[:3]) == ["camera", "never", "sensors"]
         ),
-        "and more than always spraying": lambda ways: (
-            share(ways, "mistake_delivered", "always_spray") > 1
-        ),
-        "both claims are about right": lambda ways: all(
-            0.85 < share(ways, f"{way}_claimed", f"{way}_delivered") < 1.15
-            for way in ("mistake", "repair")
-        ),
-        "at equal prices accuracy wins": lambda ways: (
-            share(ways, "mistake_delivered", "repair_delivered", 0.05, 1) < 0.5
-        ),
-        "and the repair matches it at 0.5": lambda ways: (
-            0.95 < share(ways, "mistake_delivered", "repair_delivered", 0.5, 1) < 1.05
+        "the camera costs over twice the sensors, and more than always spraying": lambda found: (
+            costs(found).camera > max(2 * costs(found).sensors, costs(found).always)
         ),
     },
     "into_an_outbreak": {
@@ -223,12 +232,6 @@ def test_the_circles_cover_pixels_in_proportion_to_the_counts(catches, false_ala
     radius = np.ptp(view.circles.transData.transform([(0, 0), (1, 0)])[:, 0])
     drawn = 1_460 * pixels / (np.pi * radius**2)
     assert drawn == pytest.approx([*counts.values()], rel=0.01, abs=30)  # edges are blurred
-
-
-@pytest.mark.slow
-def test_with_poor_sensors_the_most_accurate_rule_hardly_sprays():
-    shares = [share(noisy(seed), "mistake_delivered", "never_spray") for seed in range(20)]
-    assert sum(value > 0.95 for value in shares) >= 18
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -1,6 +1,7 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 from imblearn.over_sampling import RandomOverSampler
 from imblearn.under_sampling import RandomUnderSampler
@@ -31,39 +32,58 @@ LESSON = "07_rare_classes"
 ROC_AUC, AP = 0, 1
 
 
-def share(ways, name, of, *settings):
-    found = course.bills(LESSON, ways, *settings)
-    return found[name] / found[of]
+def area(score, rows):
+    return score(rows.diseased, rows.p, sample_weight=rows.weight)
 
 
+def areas(holds):
+    """A claim about the two areas as claimed, as reweighted and as delivered."""
+    scores = roc_auc_score, average_precision_score
+    return lambda tests: holds(*([area(s, rows) for s in scores] for rows in tests.values()))
+
+
+def visits_at(tests, cutoff=0.1):
+    """The catches, the savings and the recalls: each as claimed, reweighted and delivered."""
+    visits = course.definitions(LESSON)["thousand_visits"]
+    return np.transpose([visits(rows, cutoff) for rows in tests.values()])
+
+
+def recalls(seen):
+    return [int(text.split()[-1][:-1]) for text in seen.texts if "Recall" in text]
+
+
+def shown_areas(seen):
+    return [float(text.split()[1]) for text in seen.texts if text.startswith("A")]
+
+
+TO_TRY = {
+    "Low cutoff": lambda see: (
+        87 < see().numbers[0] < 93
+        and see().numbers[2] < 40
+        and shown_areas(see()) == shown_areas(see(cutoff=0.5))
+    ),
+    "Dry season": lambda see: shown_areas(see()) == pytest.approx([0.88, 0.16], abs=0.04),
+    "Poor sensors": lambda see: shown_areas(see())[ROC_AUC] < 0.7 and shown_areas(see())[AP] < 0.3,
+    "Fewer visits": lambda see: "delivers a saving" in see().headline and recalls(see())[2] < 50,
+    "A valuable crop": lambda see: "delivers a saving" in see().headline,
+    "Better sensors": lambda see: (
+        "delivers a saving" in see().headline and see().numbers[1] > 3 * see().numbers[2]
+    ),
+}
 CLAIMS = {
     "into_a_dry_season": {
-        "ROC-AUC moves under 0.03": lambda r: (
-            abs(r["claimed"][ROC_AUC] - r["delivered"][ROC_AUC]) < 0.03
+        "ROC-AUC moves under 0.03, AP halves, and reweighting predicts it within 0.06": areas(
+            lambda claimed, reweighted, delivered: (
+                abs(claimed[ROC_AUC] - delivered[ROC_AUC]) < 0.03
+                and delivered[AP] <= claimed[AP] / 2
+                and abs(reweighted[AP] - delivered[AP]) < 0.06
+            )
         ),
-        "average precision at least halves": lambda r: r["delivered"][AP] <= r["claimed"][AP] / 2,
-        "reweighting predicts it within 0.06": lambda r: (
-            abs(r["reweighted"][AP] - r["delivered"][AP]) < 0.06
+        "the usual test claims a large saving": lambda tests: visits_at(tests)[1, 0] > 4_000,
+        "the reweighted test and the dry season give a loss": lambda tests: (
+            visits_at(tests)[1, 1:].max() < 0
         ),
-    },
-    "mistake_and_repair": {
-        "the mistake delivers a much higher bill than it claimed": lambda ways: (
-            share(ways, "mistake_delivered", "mistake_claimed") > 1.5
-        ),
-        "higher than never spraying": lambda ways: (
-            share(ways, "mistake_delivered", "never_spray") > 1
-        ),
-        "the repair's claim is about right": lambda ways: (
-            0.85 < share(ways, "repair_claimed", "repair_delivered") < 1.15
-        ),
-        "at 0.6 the mistake delivers about the repair's bill at 0.05": lambda ways: (
-            course.bills(LESSON, ways, 0.6)["mistake_delivered"]
-            < 1.1 * course.bills(LESSON, ways)["repair_delivered"]
-        ),
-        "but its own claim is far worse there": lambda ways: (
-            course.bills(LESSON, ways, 0.6)["mistake_claimed"]
-            > 3 * course.bills(LESSON, ways)["mistake_claimed"]
-        ),
+        "recall is nearly the same": lambda tests: np.ptp(visits_at(tests)[2]) < 0.06,
     },
 }
 
@@ -232,14 +252,13 @@ def test_pairs_and_expected_precision_agree_with_scikit_learn(seed):
 
 
 @pytest.mark.parametrize("seed", range(9))
-def test_counts_and_bill_agree_with_scikit_learn(seed):
+def test_counts_agree_with_scikit_learn(seed):
     lesson, rng = course.definitions(LESSON), np.random.default_rng(seed)
     y, p = (rng.random(50) < [0, 0.3, 1][seed % 3]).astype(int), rng.integers(0, 10, 50) / 10
     for cutoff in (0, 0.3, 0.35, 0.9, 1):
         tn, fp, fn, tp = confusion_matrix(y, p >= cutoff, labels=[0, 1]).ravel()
         cells = lesson["cells_at"](cutoff, np.sort(p[y == 0]), np.sort(p[y == 1]))
         assert cells == (tn, fp, fn, tp)
-        assert lesson["bill"](y, p >= cutoff) == pytest.approx((fp + 18 * fn) * 20)
 
 
 @pytest.mark.parametrize("ties", [False, True])
@@ -253,10 +272,6 @@ def test_thinned_curves_stay_small_and_keep_their_areas(n, tolerance, ties):
     assert area == pytest.approx(average_precision_score(y, p), abs=tolerance)
 
 
-@pytest.mark.slow
-def test_with_poor_sensors_neither_model_saves_much():
-    for seed in range(20):
-        found = course.bills(LESSON, course.definitions(LESSON)["mistake_and_repair"](seed, 3))
-        assert (
-            min(found["mistake_delivered"], found["repair_delivered"]) > 0.9 * found["never_spray"]
-        )
+def test_the_visits_match_the_worked_example():
+    rows = pd.DataFrame({"diseased": [1, 0, 1], "p": [0.3, 0.8, 0.1], "weight": [1, 9, 1]})
+    assert course.definitions(LESSON)["thousand_visits"](rows, 0.3, 18) == (100, 900, 0.5)

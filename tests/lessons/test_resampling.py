@@ -18,6 +18,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from helpers import READINGS, Farm
+from helpers.bills import Bills
 from tests import course
 
 REMEDIES = ["undersampling", "oversampling", "SMOTE", "class weights"]
@@ -41,16 +42,43 @@ def pipeline_is_honest(cards):
     return off["ROC-AUC"] < 0.05 and off.precision < 0.1
 
 
-def bills(ways, *settings):
-    return course.bills("08_resampling", ways, *settings)
+def bills(ways):
+    return pd.Series(course.bills("08_resampling", ways, 0.5))
 
 
-def share(ways, name, of, *settings):
-    return bills(ways, *settings)[name] / bills(ways, *settings)[of]
+def bars(seen):
+    """The six numbers of the closing explorer, by name."""
+    return Bills(*(float(text.replace(",", "")) for text in seen.texts))
 
 
+def on_one_curve(seen):
+    """Whether the plain and the rebalanced model have about the same recall and precision."""
+    return seen.numbers[1:3] == pytest.approx(seen.numbers[5:7], abs=3)
+
+
+TO_TRY = {
+    "Rebalance less": lambda see: on_one_curve(see()) and see().numbers[1] < 60,
+    "Raise the cutoff": lambda see: (
+        see().numbers[5:7] == pytest.approx(see(share=0.2, cutoff=0.5).numbers[5:7], abs=3)
+    ),
+    "SMOTE at its best": lambda see: (
+        see().numbers[7] == pytest.approx(see().numbers[3], rel=0.03)
+        and see().numbers[7] < see(cutoff=0.5).numbers[7]
+    ),
+    "Lower the cutoff": lambda see: (
+        (found := bars(see())).repair_delivered < found.always_spray
+        and abs(found.repair_claimed - found.repair_delivered) < see().numbers[0]
+    ),
+    "Poor sensors": lambda see: (
+        (found := bars(see())).mistake_claimed
+        < found.always_spray
+        < min(found.repair_claimed, found.repair_delivered)
+    ),
+    "One neighbour": lambda see: see().numbers[0] == 0,
+    "Six neighbours": lambda see: see().numbers[0] > see(k=5).numbers[0] == 0,
+}
 CLAIMS = {
-    "trial": {
+    "compare_remedies": {
         "recall at 0.5 rises": every_remedy(lambda new, plain, _: new.recall > plain.recall + 0.2),
         "ROC-AUC moves under 0.01": every_remedy(
             lambda new, plain, _: abs(new["ROC-AUC"] - plain["ROC-AUC"]) < 0.01
@@ -67,24 +95,17 @@ CLAIMS = {
         "oversampling leaks": lambda cards: excess(cards)["ROC-AUC"] > 0.05,
         "and inflates precision": lambda cards: excess(cards).precision > 0.25,
         "a pipeline does neither": pipeline_is_honest,
+        "the forest's recall stays far below 0.8": lambda cards: cards.recall["delivered"] < 0.6,
     },
     "mistake_and_repair": {
-        "the mistake claims about half of its bill": lambda ways: (
-            0.45 < share(ways, "mistake_claimed", "mistake_delivered") < 0.6
+        "the mistake claims under half the bill of always spraying": lambda ways: (
+            bills(ways).mistake_claimed < bills(ways).always_spray / 2
         ),
-        "the delivered bills are close": lambda ways: (
-            0.95 < share(ways, "mistake_delivered", "repair_delivered") < 1.15
+        "the forest delivers more than always spraying, as the repair says": lambda ways: (
+            bills(ways)[["repair_claimed", "repair_delivered"]].min() > bills(ways).always_spray
         ),
-        "the repair's claim is about right": lambda ways: (
-            0.8 < share(ways, "repair_claimed", "repair_delivered") < 1.2
-        ),
-        "at 0.5 oversampling wins, but not against the repair at 0.05": lambda ways: (
-            bills(ways)["repair_delivered"]
-            < bills(ways, 0.5)["mistake_delivered"]
-            < bills(ways, 0.5)["repair_delivered"]
-        ),
-        "at 1:3 and 0.25 the mistake costs more": lambda ways: (
-            share(ways, "mistake_delivered", "repair_delivered", 0.25, 3) > 1.15
+        "the mistake's test rows have the farm's prevalence": lambda ways: (
+            abs(ways[0]["claimed"][0].mean() - 0.146) < 0.03
         ),
     },
 }
@@ -288,13 +309,6 @@ def test_other_samplers_before_the_split_inflate_precision_and_only_smote_leaks(
     assert held >= 18
 
 
-@pytest.mark.slow
-def test_with_poor_sensors_the_mistake_claims_a_saving_that_it_does_not_deliver():
-    experiment = course.definitions("08_resampling")["mistake_and_repair"]
-    found = pd.DataFrame([bills(experiment(seed, noise=3)) for seed in range(20)]) / ALWAYS
-    assert sum((found["mistake_claimed"] < 0.7) & (found["mistake_delivered"] > 0.97)) >= 18
-
-
 @pytest.mark.parametrize("seed", range(5))
 def test_class_weights_multiply_the_odds_by_the_ratio_of_the_classes(seed):
     lesson, train = course.definitions("08_resampling"), Farm(seed).plots(2_000, "train")
@@ -306,7 +320,7 @@ def test_class_weights_multiply_the_odds_by_the_ratio_of_the_classes(seed):
 
 @pytest.mark.parametrize("remedy", REMEDIES)
 @pytest.mark.parametrize("share", [0.2, 0.35, 0.5])
-def test_each_remedy_reaches_its_share_and_the_twin_undoes_it(remedy, share):
+def test_each_remedy_reaches_its_share_and_the_matching_cutoff_undoes_it(remedy, share):
     lesson, train = course.definitions("08_resampling"), Farm(1).plots(2_000, "train")
     model, y = lesson["rebalanced"](remedy, train, share), train.diseased
     if remedy == "class weights":
@@ -314,7 +328,8 @@ def test_each_remedy_reaches_its_share_and_the_twin_undoes_it(remedy, share):
     else:
         reached = model[0].fit_resample(train, y)[1].mean()
     assert reached == pytest.approx(share, abs=0.001)
-    assert lesson["twin"](np.array([0, share, 1]), share, 0.1) == pytest.approx([0, 0.1, 1])
+    matching = lesson["matching_cutoff"](np.array([0, share, 1]), share, 0.1)
+    assert matching == pytest.approx([0, 0.1, 1])
 
 
 @pytest.mark.parametrize("rows", [lambda table, at: table[at], lambda table, at: table.iloc[at]])

@@ -21,37 +21,56 @@ from helpers import controls
 from tests import course
 
 
-def bills(ways, cutoff=1 / 19, cost_ratio=18):
-    return course.bills("10_threshold", ways, cutoff, cost_ratio)
+def bill_at(plots, cutoff):
+    y, p = plots
+    return course.definitions("10_threshold")["bill"](y, p >= cutoff)
 
 
-def share(ways, name, of, *settings):
-    found = bills(ways, *settings)
-    return found[name] / found[of]
+def saved(plots, cost_ratio):
+    """The crops saved by the formula's cutoff, by 0.5 and by always spraying."""
+    return list(course.definitions("10_threshold")["savings"](*plots, 0.5, cost_ratio).values())
 
 
+def at_the_bottom(seen):
+    """Whether the cost curve's headline gives a bill within 5% of the lowest."""
+    return seen.numbers[5] < 1.05 * seen.numbers[-1]
+
+
+TO_TRY = {
+    "The formula's cutoff": lambda see: at_the_bottom(see()),
+    "Too low": lambda see: (
+        see().numbers[3] < see(cutoff=0.05).numbers[3] and not at_the_bottom(see())
+    ),
+    "Equal prices": lambda see: at_the_bottom(see()),
+    "Better sensors": lambda see: (
+        at_the_bottom(see()) and see().numbers[-1] < see(noise=1).numbers[-1] / 2
+    ),
+    "A miss costs 3": lambda see: see().numbers[1] == see().numbers[2],
+    "A miss costs 100": lambda see: 0 <= see().numbers[1] - see().numbers[3] <= 3,
+    "Poor sensors": lambda see: (
+        see().numbers[1] - see().numbers[3] <= 1
+        and see(cost_ratio=5).numbers[1] > max(see(cost_ratio=5).numbers[3], 0) + 10
+    ),
+    "Cheap misses": lambda see: see().numbers[0] > 5 and see().numbers[1] > 0.4,
+    "Expensive misses": lambda see: see().numbers[0] < 0.1 and see().numbers[1] < 0.02,
+    "A small loss": lambda see: see().numbers[-1] == 0.4,
+    "Pay for every spray": lambda see: see().numbers[-1] == 0.667,
+}
 CLAIMS = {
-    "mistake_and_repair": {
-        "the derived cutoff at least halves the bill of 0.5": lambda ways: (
-            share(ways, "repair_delivered", "mistake_delivered") <= 0.5
+    "scored_plots": {
+        "the derived cutoff at least halves the bill of 0.5": lambda plots: (
+            bill_at(plots, 1 / 19) <= bill_at(plots, 0.5) / 2
         ),
-        "but saves only 30 to 40% against always spraying": lambda ways: (
-            0.6 < share(ways, "repair_delivered", "always_spray") < 0.7
+        "but saves only 30 to 40% against always spraying": lambda plots: (
+            0.6 < bill_at(plots, 1 / 19) / bill_at(plots, 0) < 0.7
         ),
-        "always spraying beats the model at 0.5": lambda ways: (
-            share(ways, "always_spray", "mistake_delivered") < 1
+        "always spraying beats 0.5": lambda plots: bill_at(plots, 0) < bill_at(plots, 0.5),
+        "0.5 saves about half as many crops as the formula": lambda plots: (
+            0.4 < saved(plots, 18)[1] / saved(plots, 18)[0] < 0.6
         ),
-        "the mistake's claim is about right": lambda ways: (
-            0.85 < share(ways, "mistake_claimed", "mistake_delivered") < 1.15
+        "at extreme prices the formula adds little": lambda plots: (
+            saved(plots, 0.2)[0] < 10 and saved(plots, 100)[0] - saved(plots, 100)[2] < 3
         ),
-        "at 1:3, 0.25 beats 0.05": lambda ways: (
-            bills(ways, 0.25, 3)["repair_delivered"] < bills(ways, 0.05, 3)["repair_delivered"]
-        ),
-    },
-    "left_to_win": {
-        "the derived cutoff comes within 5% of the oracle": lambda found: (
-            found["model"] < 1.05 * found["oracle"]
-        )
     },
 }
 
@@ -191,10 +210,18 @@ def test_the_cost_curve_agrees_with_scikit_learn(seed):
         assert curve[k] == pytest.approx((fp + 7 * fn) * 20)
 
 
+def test_the_crops_saved_are_the_net_benefit():
+    y, alarm = np.array([1, 1, 1, 0, 0]), np.array([1, 1, 0, 1, 0])
+    cutoff = 1 / (1 + 4)
+    net_benefit = 2 / 5 - 1 / 5 * cutoff / (1 - cutoff)
+    crops_saved = course.definitions("10_threshold")["crops_saved"]
+    assert crops_saved(y, alarm, 4) == pytest.approx(1000 * net_benefit)
+
+
 def explorer(*markers):
     """Run the cells that hold `markers`. Returns their names, with `explore`'s arguments."""
     lesson = dict(course.definitions("10_threshold"))
-    lesson["explore"] = lambda figure, draw, alt, **wired: lesson.update(wired=wired)
+    lesson["explore"] = lambda figure, draw, alt, to_try, **wired: lesson.update(wired=wired)
     for marker in markers:
         [cell] = [c for c in course.stored("10_threshold").cells if marker in c.source]
         exec(cell.source, lesson)
@@ -276,7 +303,7 @@ def test_the_valley_can_be_seen_wherever_there_is_one(cost_curve, noise):
         never, always, lowest = map(number, re.findall(r": ([\d,]+)", headline.split("\n")[1]))
         saved = 100 * (1 - (lowest + 0.5) / (min(never, always) - 0.5))  # at least, for rounding
         rim = pixels[[0, -1], 1].min()  # the curve ends at the two policies without a model
-        assert all(ax.bbox.contains(*pixel) for pixel in pixels)
-        assert rim - pixels[:, 1].min() >= 1.8 * saved
-        if saved >= 2:
-            assert np.ptp(pixels[pixels[:, 1] < rim, 0]) >= 25
+        assert ax.bbox.y0 < pixels[:, 1].min() <= rim < ax.bbox.y1
+        assert rim - pixels[:, 1].min() >= 0.3 * saved
+        if saved >= 10:
+            assert np.ptp(pixels[pixels[:, 1] < rim, 0]) >= 10

@@ -13,6 +13,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers import classifier_plots, colours
+from helpers.bill_chart import BillChart
+from helpers.bills import against
 from helpers.figures import panels
 from helpers.plotting import heading, key, log_axis
 from helpers.style import drawing
@@ -102,6 +104,25 @@ def repair_maps(p: pd.Series, repaired: pd.DataFrame, table: pd.DataFrame) -> Fi
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     heading(figure, "A repair replaces each promise by what tends to happen")
     return figure
+
+
+class RepairsView:
+    """The bills of a balanced model as it is and after two repairs, between never and always."""
+
+    def __init__(self) -> None:
+        ways = dict.fromkeys(["No repair", "Prior correction", "Sigmoid"], (colours.DELIVERED,))
+        grey = (colours.BASELINE,)
+        self.chart = BillChart({"Never spray": grey, **ways, "Always spray": grey})
+        self.figure = self.chart.figure
+
+    def draw(self, bills: Sequence[float]) -> str:
+        """Draw the five bills, from the top, and say what each repair changes."""
+        self.chart.draw(bills)
+        _, unrepaired, corrected, sigmoid, _ = map(round, bills)
+        return (
+            f"Prior correction costs {against(corrected - unrepaired)} no repair\n"
+            f"The sigmoid costs {against(sigmoid - unrepaired)} no repair"
+        )
 
 
 @drawing()

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
@@ -163,6 +164,48 @@ class AccuracyView:
         for ax, others, fives in ((self.model, specificity, recall), (self.dummy, 1, 0)):
             ax.add_artist(Rectangle((0, 0), edge, others, facecolor=colours.NON_CASE))
             ax.add_artist(Rectangle((edge, 0), prevalence, fives, facecolor=colours.CASE))
+
+
+class ChoiceView:
+    """The false alarms and misses of each way of deciding: counted, and then priced."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = names
+        self.figure, (self.counted, self.priced) = panels(2, height=3.7, sharey=True)
+        self.counted.set(xlim=(0, 1350), xticks=[0, 500, 1000], xlabel="Errors per 1,000 plots")
+        self.counted.set(title="Errors counted: accuracy", ylim=(len(names) - 0.5, -0.5))
+        self.counted.set_yticks(range(len(names)), [name.capitalize() for name in names])
+        self.priced.set(xlim=(0, 1.2), xticks=[], xlabel="Bill per 1,000 plots")
+        self.priced.set_title("Errors priced: the bill")
+        for ax in (self.counted, self.priced):
+            ax.tick_params(axis="y", length=0)
+        key(self.counted, {"false alarm": colours.NON_CASE, "miss": colours.CASE})
+
+    def draw(self, matrices: Sequence[Mapping[str, int]], bills: Sequence[float]) -> str:
+        """Draw two bars for each name, and say which is the most accurate and the cheapest."""
+        accuracies = []
+        for row, (cells, bill) in enumerate(zip(matrices, bills, strict=True)):
+            thousands = sum(cells.values()) / 1000
+            false_alarms, errors = cells["FP"] / thousands, (cells["FP"] + cells["FN"]) / thousands
+            accuracies.append(1 - errors / 1000)
+            _draw_errors(self.counted, row, false_alarms, errors, f"{accuracies[-1]:.0%} right")
+            longest = max(bills)
+            _draw_errors(self.priced, row, false_alarms / longest, bill / longest, f"{bill:,.0f}")
+        best, cheapest = np.argmax(accuracies), np.argmin(bills)
+        return (
+            f"Most accurate: {self.names[best]}, with a bill of {bills[best]:,.0f}\n"
+            f"Cheapest: {self.names[cheapest]}, with a bill of {bills[cheapest]:,.0f}"
+        )
+
+
+def _draw_errors(ax: Axes, row: int, false_alarms: float, total: float, text: str) -> None:
+    """Draw a bar of length `total`, which begins with the false alarms and ends with the misses."""
+    for start, end, fill in (
+        (0, false_alarms, colours.NON_CASE),
+        (false_alarms, total, colours.CASE),
+    ):
+        ax.add_artist(Rectangle((start, row - 0.3), end - start, 0.6, facecolor=fill))
+    ax.text(total, row, f"  {text}", va="center")
 
 
 def weighing(image: np.ndarray, weights: np.ndarray) -> Figure:

@@ -156,6 +156,45 @@ def walk(steps: pd.DataFrame) -> Figure:
     return figure
 
 
+class VisitsView:
+    """A dot for each of 1,000 visits: as claimed, as reweighted and as delivered."""
+
+    PANELS = (
+        ("Claimed\nTest in a usual season", colours.CLAIMED),
+        ("Reweighted\nThe same test, at 1%", colours.HONEST),
+        ("Delivered\nThe dry season", colours.DELIVERED),
+    )
+    ROWS, COLUMNS = np.divmod(np.arange(1000), 40)
+
+    def __init__(self) -> None:
+        self.figure, self.axes = panels(3, height=4.5)
+        for ax, (title, colour) in zip(self.axes, self.PANELS, strict=True):
+            ax.plot(self.COLUMNS, self.ROWS, "o", color=colours.NON_CASE, ms=3, mew=0)
+            ax.plot([-0.5, 39.5], [-1.6, -1.6], color=colour, linewidth=4, solid_capstyle="butt")
+            ax.set(xlim=(-1, 42), ylim=(33, -2.2), title=title)
+            ax.set_axis_off()
+        entries = {"catch": f"{colours.CASE} o", "false alarm": f"{colours.NON_CASE} o"}
+        key(self.axes[1], entries, loc="lower center", columns=2)
+        self.axes[1].get_legend().set_bbox_to_anchor((0.5, -0.16))
+
+    def draw(self, rounds: Sequence[tuple[int, float, float]]) -> str:
+        """Draw each panel's catches, saving and recall, and set the claim against the delivery."""
+        for ax, (catches, saving, recall) in zip(self.axes, rounds, strict=True):
+            found = self.COLUMNS[:catches], self.ROWS[:catches]
+            ax.add_artist(Line2D(*found, ls="", marker="o", color=colours.CASE, ms=5, mew=0))
+            ax.text(-0.5, 28, _saving_or_loss(saving).capitalize(), weight="bold", size=13)
+            ax.text(-0.5, 31.5, f"Catches: {catches:,}. Recall: {recall:.0%}")
+        claimed, _, delivered = (_saving_or_loss(saving) for _, saving, _ in rounds)
+        return (
+            f"For 1,000 visits, the usual test claims {claimed}\n"
+            f"The dry season delivers {delivered}"
+        )
+
+
+def _saving_or_loss(saving: float) -> str:
+    return f"a {'loss' if saving < 0 else 'saving'} of {abs(saving):,.0f}"
+
+
 def scouting(found: Mapping[str, np.ndarray]) -> Figure:
     """Return a figure of precision and recall among the top k plots.
 
@@ -176,16 +215,16 @@ def scouting(found: Mapping[str, np.ndarray]) -> Figure:
     return figure
 
 
-def spread(trials: Mapping[str, Sequence[float]], delivered: float) -> Figure:
+def spread(results: Mapping[str, Sequence[float]], delivered: float) -> Figure:
     """Return a figure with a row for each size of test set, and a dot for each set's ROC-AUC."""
     figure, ax = panels(height=3.1)
-    for row, scores in enumerate(trials.values()):
+    for row, scores in enumerate(results.values()):
         offsets = np.linspace(-0.28, 0.28, len(scores))
         ax.plot(scores, row + offsets, "o", color=colours.HONEST, markersize=4, alpha=0.5, mew=0)
     ax.axvline(delivered, color=colours.DELIVERED)
-    ax.set_yticks(range(len(trials)), list(trials))
+    ax.set_yticks(range(len(results)), list(results))
     ax.tick_params(axis="y", length=0)
-    ax.set(ylim=(len(trials) - 0.5, -0.5), xlabel="ROC-AUC of the same model")
+    ax.set(ylim=(len(results) - 0.5, -0.5), xlabel="ROC-AUC of the same model")
     ax.set_title("More cases narrow the spread. More healthy plots hardly do")
     key(ax, {"one test set": f"{colours.HONEST} o", "delivered": f"{colours.DELIVERED} -"})
     return figure

@@ -45,7 +45,8 @@ class SmoteView:
         self.ax.set(xlabel="Leaf wetness (hours from the norm)", ylabel="Canopy heat (°C)")
         entries = {"healthy": colours.NON_CASE, "diseased": colours.CASE}
         entries = {label: f"{colour} o" for label, colour in entries.items()}
-        key(self.ax, entries | {"invented": f"{colours.INK} x", "neighbours": f"{colours.FAINT} -"})
+        entries |= {"invented": f"{colours.INK} x", "neighbours": f"{colours.BASELINE} -"}
+        key(self.ax, entries)
 
     def draw(self, neighbours: np.ndarray, invented: np.ndarray) -> None:
         """Draw the invented cases, and the lines from each real case to its neighbours.
@@ -54,7 +55,7 @@ class SmoteView:
         """
         starts = self.cases.repeat(neighbours.shape[1], axis=0)
         path = np.stack([starts, self.cases[neighbours.ravel()], starts * np.nan], axis=1)
-        self.ax.plot(*path.reshape(-1, 2).T, color=colours.BASELINE, linewidth=0.7, alpha=0.45)
+        self.ax.plot(*path.reshape(-1, 2).T, color=colours.BASELINE, linewidth=0.6)
         self.ax.plot(*invented.T, "x", color=colours.INK, markersize=5)
         self.ax.plot(*self.cases.T, "o", color=colours.CASE, markersize=8)
 
@@ -78,11 +79,11 @@ class TwinView:
     def _histograms(self, ax: Axes, p: np.ndarray) -> None:
         classifier_plots.class_histograms(ax, np.sort(p[self.y == 0]), np.sort(p[self.y == 1]))
 
-    def draw(self, p: np.ndarray, curve: Curve, cutoff: float, twin: float) -> None:
-        """Draw the rebalanced model and both cutoffs. `twin` is the plain model's cutoff."""
+    def draw(self, p: np.ndarray, curve: Curve, cutoff: float, matching: float) -> None:
+        """Draw the rebalanced model and both cutoffs. `matching` is the plain model's cutoff."""
         self._histograms(self.rebalanced, p)
         classifier_plots.cutoff_line(self.rebalanced, cutoff, shade=True)
-        classifier_plots.cutoff_line(self.plain, twin, shade=True)
+        classifier_plots.cutoff_line(self.plain, matching, shade=True)
         self.curves.plot(curve[1], curve[0], color=colours.RIVAL, linewidth=1.8)
 
     def mark(self, recall: float, precision: float, plain: bool) -> None:

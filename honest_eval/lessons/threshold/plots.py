@@ -1,47 +1,38 @@
 """Lesson 10: bills, and where they are smallest."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from scipy.special import logit
 
 from helpers import classifier_plots, colours
 from helpers.figures import panels
 from helpers.plotting import bars, key, log_axis
 
-
-def _log_odds(cutoff: np.ndarray | float) -> np.ndarray:
-    """Return the log odds, with cutoffs of 0 and 1 at the ends of the axis.
-
-    On this scale a valley near 0 or 1 has room.
-    """
-    return logit(np.clip(cutoff, 0.001, 0.999))
+ON_WHITE: dict[str, Any] = {"bbox": {"facecolor": "white", "edgecolor": "none", "pad": 1}}
 
 
 class BillView:
     """The plots' probabilities, the four cells and the bill, all at one cutoff."""
 
     def __init__(self) -> None:
-        self.figure, axes = panels(3, height=4.3, width_ratios=[1, 0.95, 1.45])
+        self.figure, axes = panels(3, height=4.3, width_ratios=[1, 1.08, 2.1])
         self.scores, self.matrix, self.curve = axes
         classifier_plots.histograms_backdrop(self.scores)
-        self.scores.set_title("The grey side is sprayed")
+        self.scores.set_title("Grey is sprayed")
         classifier_plots.matrix_backdrop(self.matrix)
         self.matrix.set_title("Plots in each cell")
         self._curve_backdrop()
 
     def _curve_backdrop(self) -> None:
-        ax, cutoffs, shares = self.curve, [0, 0.01, 0.1, 0.5, 0.9, 1], [0, 50, 100, 300, 1000, 3000]
-        ax.set_xticks(_log_odds(np.array(cutoffs)), [f"{cutoff:g}" for cutoff in cutoffs])
-        # Even steps up to 100%, where the valley lies. A bad cutoff can cost thirty times that.
-        ax.set_yscale("symlog", linthresh=100, linscale=2.5)
-        ax.set_yticks(shares, [f"{share:,}" for share in shares])
-        ax.set(xlim=(-7.3, 7.3), ylim=(0, 4000), title="The bill at every cutoff")
-        ax.set_xlabel("Cutoff (stretched at both ends)")
-        ax.set_ylabel("Bill, % of the lower grey line\n(log scale above 100)")
-        grey = colours.BASELINE
+        # The size of a step on the y axis follows the prices, so `draw_bills` writes the numbers.
+        ax, grey = self.curve, colours.BASELINE
+        ax.set(xlim=(-0.02, 1.02), ylim=(0, 3.1), xlabel="Cutoff", title="The bill at every cutoff")
+        ax.set_yticks(range(4), [""] * 4)
+        ax.set_ylabel("Bill per 1,000 plots", labelpad=36)
         key(ax, {"never": f"{grey} -", "always": f"{grey} :", "formula": f"{colours.INK} ^"})
 
     def draw_plots(
@@ -59,22 +50,69 @@ class BillView:
         `cutoffs` rise from 0, so the first of the `bills` is that of always spraying.
         """
         ax, always = self.curve, bills[0]
-        scale = 100 / min(never, always)
-        ax.axhline(scale * never, color=colours.BASELINE, linewidth=1.5)
-        ax.axhline(scale * always, color=colours.BASELINE, linewidth=1.5, linestyle=":")
-        x, shares = _log_odds(cutoffs), scale * bills
-        ax.fill_between(x, np.minimum(shares, 100), 100, color=colours.MODEL, alpha=0.2, lw=0)
-        ax.plot(x, shares, color=colours.MODEL)
-        ax.plot(_log_odds(formula), 4, "^", color=colours.INK, markersize=10)
-        at = float(_log_odds(cutoff))
-        classifier_plots.cutoff_line(ax, at)
-        ax.plot(at, np.interp(cutoff, cutoffs, shares), "o", color=colours.INK, markersize=8)
+        to_beat = min(never, always)
+        step = next((size for size in (20, 50, 100, 200, 500) if size >= to_beat), 1000)
+        for tick in range(4):
+            ax.text(-0.05, tick, f"{tick * step:,}", ha="right", va="center", size=10.5)
+        ax.axhline(never / step, color=colours.BASELINE, linewidth=1.5)
+        ax.axhline(always / step, color=colours.BASELINE, linewidth=1.5, linestyle=":")
+        valley = np.minimum(bills, to_beat) / step
+        ax.fill_between(cutoffs, valley, to_beat / step, color=colours.MODEL, alpha=0.2, lw=0)
+        ax.plot(cutoffs, bills / step, color=colours.MODEL)
+        ax.plot(formula, 0.07, "^", color=colours.INK, markersize=10)
+        classifier_plots.cutoff_line(ax, cutoff)
+        bill = np.interp(cutoff, cutoffs, bills)
+        ax.plot(cutoff, bill / step, "o", color=colours.INK, markersize=8)
+        words = f"{bill:,.0f}" + " ↑" * int(bill / step > 3.1)
+        x, side = (cutoff + 0.03, "left") if cutoff < 0.8 else (cutoff - 0.03, "right")
+        y = to_beat / step + 0.3 if bill <= to_beat else min(bill / step - 0.17, 2.9)
+        ax.text(x, y, words, ha=side, va="center", weight="bold", zorder=5, **ON_WHITE)
+
+
+class DecisionView:
+    """A decision curve: what each way of deciding saves against never spraying, at each price."""
+
+    LINES = (
+        ("the formula's cutoff", colours.MODEL, "-"),
+        ("your cutoff", colours.RIVAL, "-"),
+        ("always spray", colours.BASELINE, ":"),
+    )
+
+    def __init__(self, cost_ratios: Sequence[float]) -> None:
+        self.figure, self.ax = panels(height=4.4)
+        log_axis(self.ax, "x", [0.3, 1, 3, 10, 30, 100])
+        self.ax.set(xlim=(0.95 * min(cost_ratios), 1.08 * max(cost_ratios)), ylim=(-30, 150))
+        self.ax.set(xlabel="Cost ratio (log scale)", ylabel="Crops saved per 1,000 plots")
+        self.ax.axhline(0, color=colours.BASELINE, linewidth=1.5)
+        entries = {name: f"{colour} {style}" for name, colour, style in self.LINES}
+        key(self.ax, entries | {"never spray": f"{colours.BASELINE} -"})
+
+    def draw(self, savings: pd.DataFrame, cost_ratio: float) -> str:
+        """Draw a column of `savings` for each line, by cost ratio, and read them at one ratio."""
+        ratios = savings.index.to_numpy()
+        fine = np.geomspace(ratios[0], ratios[-1], 300)  # so that the shade reaches into the corner
+        formula, _, always = (
+            np.interp(np.log(fine), np.log(ratios), savings[name]) for name, _, _ in self.LINES
+        )
+        to_beat = np.maximum(always, 0)
+        tint: dict[str, Any] = {"color": colours.MODEL, "alpha": 0.12, "linewidth": 0}
+        self.ax.fill_between(fine, to_beat, np.maximum(formula, to_beat), **tint)
+        classifier_plots.cutoff_line(self.ax, cost_ratio)
+        here = savings.loc[cost_ratio]
+        for name, colour, style in self.LINES:
+            self.ax.plot(ratios, savings[name], style, color=colour, linewidth=2.2)
+            self.ax.plot(cost_ratio, here[name], "o", color=colour, ms=9, mec="white", zorder=5)
+        best, yours, sprayed = (round(here[name]) for name, _, _ in self.LINES)
+        return (
+            f"At a cost ratio of {cost_ratio:g}, the formula's cutoff saves {best:,} crops\n"
+            f"Your cutoff saves {yours:,}, and always spraying saves {sprayed:,}"
+        ).replace("-", "−")
 
 
 def two_actions(cost_ratio: float, cutoff: float) -> Figure:
     """Return a figure of the expected cost of spraying and of waiting, for one plot."""
     figure, ax = panels(height=3.4)
-    p = np.array([0, 0.2])
+    p = np.array([0, min(4 * cutoff, 1)])
     ax.plot(p, cost_ratio * p, color=colours.CASE, label=f"wait: p × {cost_ratio:g}")
     ax.plot(p, 1 - p, color=colours.NON_CASE, label="spray: (1 − p) × 1")
     classifier_plots.cutoff_line(ax, cutoff)

@@ -25,8 +25,17 @@ from tests import course
 REPAIRS = ["prior correction", "sigmoid", "isotonic"]
 
 
+CARDS = {}  # several claims read one farm's card, which is slow to make
+
+
 def scored(holds):
-    return lambda result: holds(course.definitions("09_calibration")["compare"](*result))
+    def check(result):
+        farm = result[1].plain.sum()
+        if farm not in CARDS:
+            CARDS[farm] = course.definitions("09_calibration")["compare"](*result)
+        return holds(CARDS[farm])
+
+    return check
 
 
 def bills(result):

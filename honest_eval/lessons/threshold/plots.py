@@ -65,7 +65,8 @@ class BillView:
         ax.plot(cutoff, bill / step, "o", color=colours.INK, markersize=8)
         words = f"{bill:,.0f}" + " ↑" * int(bill / step > 3.1)
         x, side = (cutoff + 0.03, "left") if cutoff < 0.8 else (cutoff - 0.03, "right")
-        y = to_beat / step + 0.3 if bill <= to_beat else min(bill / step - 0.17, 2.9)
+        below = (bills.min() if bill <= to_beat else bill) / step - 0.2  # clear of the valley
+        y = min(below, 2.9) if below > 0.2 else bill / step + 0.25
         ax.text(x, y, words, ha=side, va="center", weight="bold", zorder=5, **ON_WHITE)
 
 

@@ -191,7 +191,7 @@ class ChoiceView:
             _draw_errors(self.counted, row, false_alarms, errors, f"{accuracies[-1]:.0%} right")
             longest = max(bills)
             _draw_errors(self.priced, row, false_alarms / longest, bill / longest, f"{bill:,.0f}")
-        best, cheapest = np.argmax(accuracies), np.argmin(bills)
+        best, cheapest = int(np.argmax(accuracies)), int(np.argmin(bills))
         return (
             f"Most accurate: {self.names[best]}, with a bill of {bills[best]:,.0f}\n"
             f"Cheapest: {self.names[cheapest]}, with a bill of {bills[cheapest]:,.0f}"

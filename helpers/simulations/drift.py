@@ -63,7 +63,9 @@ def fertilised_plots(farm: Farm, n: int, batch: str, mean: float) -> tuple[np.nd
     return dose[:, None], true + rng.normal(0, 0.25, n)
 
 
-def twenty_seasons(farm: Farm) -> tuple[dict[int, pd.DataFrame], dict[str, range]]:
+def twenty_seasons(
+    farm: Farm, noise: float = 1
+) -> tuple[dict[int, pd.DataFrame], dict[str, range]]:
     """10,000 plots for each of seasons -1 to 20, and the seasons in which something changed."""
     rng = farm.rng("twenty seasons")
     heat, jump, creep = rng.integers([2, 7, 13], [5, 10, 16]).tolist()
@@ -76,5 +78,5 @@ def twenty_seasons(farm: Farm) -> tuple[dict[int, pd.DataFrame], dict[str, range
     for now in range(-1, 21):
         strain = 0.8 * (now >= jump) + 0.2 * np.clip(now - creep + 1, 0, 4)
         weather = HEATWAVE * (now in events["heatwave"])
-        seasons[now] = _plots(farm, 10_000, f"season {now}", weather, strain)
+        seasons[now] = _plots(farm, 10_000, f"season {now}", weather, strain, noise)
     return seasons, events

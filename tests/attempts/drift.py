@@ -44,7 +44,7 @@ def wrong_abs_after_the_mean(model, old, new):
     return _fires(old, new), abs(np.mean(new.milk_yield - model.predict(new[CONTENTS])))
 
 
-def wrong_audits_only_after_an_alarm(model, old, new):
+def wrong_audits_only_after_an_alert(model, old, new):
     """Keeps the old herd's error whenever the monitor is quiet."""
     fires = _fires(old, new)
     rows = new if fires else old

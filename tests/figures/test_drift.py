@@ -6,7 +6,7 @@ from pytest import approx
 
 from helpers import colours
 from honest_eval.lessons.drift import plots
-from tests.figures.artists import panel, read
+from tests.figures.artists import read
 
 
 def peak(points):
@@ -36,40 +36,27 @@ def test_the_monitor_and_the_bills():
     assert read(view.bills, colour=colours.DELIVERED).y == [500]
 
 
-def test_the_plain_and_the_weighted_line():
-    old, new = (np.array([50, 60]), np.array([5, 6])), (np.array([100, 200]), np.array([7, 8]))
-    lines = [np.array([4, 9]), np.array([7.5, 8.5])]
-    seasons = (dict.fromkeys(["near", "far"], part) for part in (new, np.array([1, 3]), lines))
-    ax = panel(plots.reweighting(old, *seasons), "Far")
-    assert read(ax, "old plots, sized by weight").along("Nitrogen") == [50, 60]
-    assert read(ax, "new plots").along("Yield") == [7, 8]
-    light, heavy = ax.collections[0].get_sizes()
-    assert light < heavy
-    assert read(ax, "plain line").xy.tolist() == [[100, 4], [200, 9]]
-    assert read(ax, "weighted line").xy.tolist() == [[100, 7.5], [200, 8.5]]
-
-
-def test_each_month_in_rentals_and_in_percent():
-    errors = pd.DataFrame({"frozen": [50, 60], "retrained": [41, 42], "window": [33, 34]}, [6, 7])
-    rentals, shares = plots.by_month(errors, 20, errors / 10, 3).axes
-    assert {name: read(rentals, name).along("rentals") for name in errors} == errors.to_dict("list")
-    assert read(shares, "frozen").along("%") == [5, 6]
-    assert (read(rentals, "claimed").y, read(shares, "claimed").y) == ([20, 20], [3, 3])
+def test_each_month_under_its_own_name():
+    errors = pd.DataFrame({"a": [50, 60], "b": [41, 42], "c": [33, 34], "d": [1, 2]}, [6, 7])
+    [ax] = plots.by_month(errors, 20).axes
+    lines = {line.get_label(): list(line.get_ydata()) for line in ax.lines}
+    assert lines == errors.assign(claimed=20).to_dict("list")
+    assert list(ax.lines[0].get_xdata()) == ["Jun", "Jul"]
 
 
 def test_the_replay_of_the_game_and_its_totals():
-    bills = {"claimed": [100, 110], "delivered": [300, 310], "audited": [250, 260]}
-    events = {"input_alarm": [True, False], "retrained": [False, True], "accepted": False}
+    bills = {"claimed": [100, 100], "delivered": [300, 900], "audited": [240, 260], "no_model": 200}
+    events = {"alert": [True, False], "retrained": [False, True], "accepted": False}
     view = plots.GameView({"new strain": range(2, 3)}, ["never", "yours"])
-    view.draw_replay(pd.DataFrame(bills | events, [1, 2]), oracle=[200, 210])
-    found = [read(view.replay, e).y for e in ("claimed", "delivered", "audit arrives", "oracle")]
-    assert found == [*bills.values(), [200, 210]]
-    assert read(view.replay, style="D").by_tick("y") == {"input alarm": [1]}
+    view.draw_replay(pd.DataFrame(bills | events | {"audit_missing": True}, [1, 2]))
+    found = [read(view.replay, e).y for e in ("claimed", "delivered", "audit arrives", "no model")]
+    assert found == [[50, 50], [150, 200], [120, 130], [100, 100]]
+    assert "audit=200" in view.replay.texts[-1].get_text()
+    assert read(view.replay, style="D").by_tick("y") == {"alert": [1]}
     assert read(view.replay, colour="white", style="^").by_tick("y") == {"retrained": [2]}
     assert read(view.replay, colour=colours.RIVAL).x == []  # it was turned down, so stays hollow
-    parts = {"fees": [0, 5], "labels": [0, 15], "crop": [200, 100]}
+    parts = {"labels": [0, 20], "crop": [200, 100]}
     view.draw_totals(pd.DataFrame(parts, ["never", "yours"]))
-    ends = {part: read(view.totals, part).x[-1] for part in parts}
-    assert ends == {"crop": 50, "labels": 57.5, "fees": 60}
+    assert {part: read(view.totals, part).x[-1] for part in parts} == {"crop": 50, "labels": 60}
     words = [(text.get_text(), text.get_weight()) for text in view.totals.texts]
     assert words == [("never: 200", "normal"), ("yours: 120", "bold")]

@@ -8,93 +8,90 @@ from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_err
 from helpers import Farm
 from helpers.simulations.drift import KINDS, shifted_plots
 from helpers.simulations.farm import READINGS
-from honest_eval.lessons.drift import plots
 from honest_eval.lessons.drift.checks import CONTENTS, monitor_fires, moved_cutoff, real_herds
 from tests import course
 
-NEAR, FAR = "a little more nitrogen", "far more nitrogen"
-LARGE, SMALL = "large change, 500 labels", "small change, 50 labels"
+NEAR, FAR = "a little more", "far more"
+OUTBREAK, WET = "label shift", "covariate shift"
 
 
-def no_model(table):
-    return table[["never spray", "always spray"]].min(axis=1)
+def off_by(season):
+    return abs(season["estimated %"] - season["true %"])
 
 
-def off_by(table, row):
-    return abs(table.loc[row, "estimated %"] - table.loc[row, "true %"])
-
-
-def bill_ratio(table, row):
-    return table.loc[row, "corrected bill"] / table.loc[row, "bill"]
-
-
-def share(ways, name, of, *settings):
-    found = course.bills("11_drift", ways, *settings)
-    return found[name] / found[of]
+def totals(logs, label_price=1):
+    return course.definitions("11_drift")["accounts"](logs, label_price).sum(axis=1)
 
 
 CLAIMS = {
-    "mistake_and_repair": {
-        "the old model costs about twice its claim": lambda ways: (
-            1.75 < share(ways, "mistake_delivered", "mistake_claimed") < 2.5
-        ),
-        "and more than always spraying": lambda ways: (
-            share(ways, "mistake_delivered", "always_spray") > 1
-        ),
-        "the new one delivers about its claim": lambda ways: (
-            0.85 < share(ways, "repair_delivered", "repair_claimed") < 1.15
-        ),
-        "and saves a fifth against always spraying": lambda ways: (
-            share(ways, "repair_delivered", "always_spray") < 0.8
-        ),
-        "at 1:3 the old model saves little": lambda ways: (
-            share(ways, "mistake_delivered", "never_spray", 0.25, 3) > 0.9
-        ),
-    },
     "two_lights": {
         "accuracy falls by 15 points": lambda t: t.accuracy["16:00"] < t.accuracy.noon - 0.15,
         "confidence holds": lambda t: t.confidence["16:00"] > t.confidence.noon - 0.03,
     },
-    "alarms": {
+    "alerts": {
         "quiet with no change": lambda fired: not fired["no change"],
         "fires on half a standard deviation": lambda fired: fired["covariate shift"],
         "fires on label shift": lambda fired: fired["label shift"],
         "quiet on concept drift": lambda fired: not fired["concept drift"],
     },
-    "soil_alarms": {
-        "quiet on scattered points": lambda fired: not fired["500 fields"],
-        "fires on a few new fields": lambda fired: fired["5 fields"],
+    "rematch": {
+        "the audit beats the simple plans": lambda logs: totals(logs).idxmin() == "audit",
+        "every season wins when free": lambda logs: totals(logs, 0).idxmin() == "every season",
+        "no retraining pays when expensive": lambda logs: (
+            totals(logs, 10).idxmin() in ("no model", "never retrain")
+        ),
+        "a stale model is about as good as none": lambda logs: (
+            abs(totals(logs)["never retrain"] / totals(logs)["no model"] - 1) < 0.1
+        ),
+        "and ends up worse than none": lambda logs: (
+            logs["never retrain"].delivered[20] > 1.2 * logs["no model"].delivered[20]
+        ),
     },
     "reweighting": {
-        "weights halve a line's error": lambda t: t["weighted line"][NEAR] < t.line[NEAR] / 2,
-        "a tree needs no weights": lambda t: t.tree[NEAR] < t["weighted line"][NEAR],
-        "without overlap a handful of plots count": lambda t: t["effective plots"][FAR] < 10,
+        "weights halve a line's error": lambda e: e[f"{NEAR}, weighted"] < e[f"{NEAR}, plain"] / 2,
     },
     "prevalence_without_labels": {
-        "right under label shift": lambda t: off_by(t, "label shift") < 5,
-        "uncorrected, it is worse than no model": lambda t: (t.bill > no_model(t))["label shift"],
+        "right under label shift": lambda t: off_by(t[OUTBREAK]) < 5,
+        "uncorrected, it is worse than no model": lambda t: (
+            t[OUTBREAK].bill > t[OUTBREAK]["no model"]
+        ),
         "the correction saves a quarter against no model": lambda t: (
-            t["corrected bill"] < 0.75 * no_model(t)
-        )["label shift"],
-        "wrong under covariate shift": lambda t: off_by(t, "covariate shift") > 10,
-        "the correction then does harm": lambda t: bill_ratio(t, "covariate shift") > 1.25,
-    },
-    "new_labels": {
-        "new labels save a quarter against no model": lambda b: (
-            b["new only"][LARGE] < 0.75 * no_model(b)[LARGE]
+            t[OUTBREAK].corrected < 0.75 * t[OUTBREAK]["no model"]
         ),
-        "the old model is worse than none": lambda b: b["old plots"][LARGE] > no_model(b)[LARGE],
-        "so is one on old and new": lambda b: b["old and new"][LARGE] > no_model(b)[LARGE],
-        "old plots help a few new ones": lambda b: b["old and new"][SMALL] < b["new only"][SMALL],
+        "wrong under covariate shift": lambda t: off_by(t[WET]) > 10,
+        "the correction then does harm": lambda t: t[WET].corrected > 1.25 * t[WET].bill,
     },
-    "rematch": {
-        "the audit beats the simple plans": lambda t: t["our prices"].idxmin() == "audit",
-        "every season wins when free": lambda t: t["free"].idxmin() == "retrain every season",
-        "no retraining pays when expensive": lambda t: t.expensive.idxmin().startswith("never"),
-        "a stale model is about as good as none": lambda t: (
-            abs(t.free["never retrain"] / t.free["never spray"] - 1) < 0.1
-        ),
-    },
+}
+
+
+def cheapest(seen):
+    return seen.headline.split("\n")[0].removeprefix("Cheapest plan: ")
+
+
+def harmed_for_two_seasons(see):
+    [line] = [p for p in see().parts if getattr(p, "get_drawstyle", str)() == "steps-mid"]
+    return np.sum(line.get_ydata() > 90) == 2
+
+
+TO_TRY = {
+    "Noon": lambda see: see().numbers[1] > see(hour=14).numbers[1] > see(hour=16).numbers[1],
+    "Evening": lambda see: see().numbers[0] > see(hour=12).numbers[0] and see().numbers[1] < 60,
+    "Use the grey card": lambda see: see().numbers == see(hour=12, use_card=False).numbers,
+    "A very wet year": lambda see: (
+        "fires" in see().headline and see().numbers[0] < 1.03 * see().numbers[1]
+    ),
+    "A new strain": lambda see: (
+        "quiet" in see().headline and see().numbers[0] > int(see().texts[3])
+    ),
+    "A small outbreak": lambda see: (
+        "quiet" in see().headline and "fires" in see(level=0.2).headline
+    ),
+    "Late labels": harmed_for_two_seasons,
+    "Free labels": lambda see: (
+        (cheapest(see()), cheapest(see(label_price=10))) == ("every season", "never retrain")
+    ),
+    "A valuable crop": lambda see: see().numbers[-1] >= 10,
+    "Poor sensors": lambda see: cheapest(see()) == "no model",
 }
 
 
@@ -124,10 +121,10 @@ def p_below(level, test=ks_2samp, pick=min):
     return lambda old, new: pick(test(old[name], new[name]).pvalue for name in old) < level
 
 
-def audits_if(alarm, otherwise):
+def audits_if(alert, otherwise):
     def attempt(*given):
         fires, mae = watching()(*given)
-        return fires, mae if fires == alarm else otherwise
+        return fires, mae if fires == alert else otherwise
 
     return attempt
 
@@ -162,7 +159,7 @@ WRONG = {
             audit=lambda m, old, new: on_records(m, old, new) - on_records(m, old, old)
         ),
         "0.0 without": audits_if(True, 0),
-        "0.0 with an alarm": audits_if(False, 0),
+        "0.0 with an alert": audits_if(False, 0),
         "Audit every herd": audits_if(True, None),
         "in kg": watching(audit=lambda *given: on_records(*given, r2_score)),
         "no squares": watching(audit=lambda *given: on_records(*given, root_mean_squared_error)),
@@ -215,13 +212,6 @@ def test_the_real_herds_show_what_the_task_says_of_them(lesson):
     assert fires == (False, True, False) and jerseys < 1.1 * similar and older > 1.3 * similar
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_largest_gap_agrees_with_scipy_despite_ties(lesson, seed):
-    rng = np.random.default_rng(seed)
-    old, new = rng.integers(0, 6, 30), rng.integers(seed, seed + 4, 11)
-    assert lesson["largest_gap"](old, new) == pytest.approx(ks_2samp(old, new).statistic)
-
-
 @pytest.mark.parametrize("new", [0.02, 0.146, 0.6])
 def test_correction_gives_the_true_probability_and_matches_a_moved_cutoff(lesson, new):
     plots = Farm(0).plots(20_000, "any", prevalence=new)
@@ -260,28 +250,19 @@ def test_a_shift_of_no_strength_is_the_usual_season_at_any_noise(kind, noise):
     )
 
 
-@pytest.mark.slow
-def test_better_sensors_do_not_rescue_the_old_model(lesson):
-    ways = [lesson["mistake_and_repair"](seed, noise=0.5) for seed in range(20)]
-    assert sum(share(each, "mistake_delivered", "always_spray") > 1 for each in ways) >= 18
-
-
 def test_without_overlap_the_weighted_line_cannot_be_relied_on(lesson):
-    errors = pd.DataFrame([lesson["reweighting"](seed)["weighted line"] for seed in range(20)])
+    errors = pd.DataFrame([lesson["reweighting"](seed) for seed in range(20)])
     spread = errors.max() / errors.min()
-    assert spread[NEAR] < 2 and spread[FAR] > 5
+    assert spread[f"{NEAR}, weighted"] < 2 and spread[f"{FAR}, weighted"] > 5
 
 
-def test_each_bill_and_each_month_is_drawn_under_its_own_name():
-    view = plots.MonitorView(pd.Series([0.0, 1.0]))
-    view.draw(pd.Series([0.0]), np.ones(4), 0.01, [10, 40, 20, 30])
-    names = [label.get_text() for label in view.bills.get_xticklabels()]
-    drawn = {names[round(bar.get_center()[0])]: bar.get_height() for bar in view.bills.patches}
-    assert drawn == {"claimed": 10, "delivered": 40, "oracle": 20, "no\nmodel": 30}
+def test_after_a_small_change_the_old_labels_still_help(lesson):
+    def error(seed, keep_old):
+        farm = Farm(seed)
+        new, fresh = (shifted_plots(farm, n, str(n), "concept drift", 0.03) for n in (1_000, 2_000))
+        rows = pd.concat([farm.plots(2_000, "train"), new]) if keep_old else new
+        return np.mean(abs(lesson["risk"](lesson["fit"](rows), fresh) - fresh.p_true))
 
-    errors = pd.DataFrame({"a": [1, 2], "b": [3, 4], "c": [5, 6]}, [4, 5])
-    for ax, scale in zip(plots.by_month(errors, 7, 10 * errors, 70).axes, (1, 10), strict=True):
-        lines = {line.get_label(): list(line.get_ydata()) for line in ax.lines}
-        assert lines == (scale * errors.assign(claimed=7)).to_dict("list")
-        assert list(ax.lines[-1].get_xdata()) == ["Apr", "May"]
-        assert ("%" in ax.get_ylabel()) == (scale == 10)
+    assert sum(error(seed, True) for seed in range(8)) < sum(
+        error(seed, False) for seed in range(8)
+    )

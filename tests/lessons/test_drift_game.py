@@ -34,7 +34,7 @@ def test_the_rule_learns_of_a_label_two_seasons_late(lesson, seasons):
         seen = []
 
         def rule(known):
-            seen.append(vars(known))
+            seen.append((known.alert, known.claimed, known.audits))
             return known.season % 3 == 1
 
         return seen, lesson["play"](world, rule, audit=200, window=5, trial=True)
@@ -43,8 +43,8 @@ def test_the_rule_learns_of_a_label_two_seasons_late(lesson, seasons):
     assert seen[:11] == seen_flipped[:11] and seen[11] != seen_flipped[11]
     pd.testing.assert_series_equal(log.accepted.loc[:11], log_flipped.accepted.loc[:11])
 
-    paid = lesson["accounts"]({"plan": log}, label_price=2, fee=30).loc["plan"]
-    assert (paid.labels, paid.fees) == (2 * (20 * 200 + 7 * (500 + 200)), 7 * 30)
+    paid = lesson["accounts"]({"plan": log}, label_price=2).loc["plan"]
+    assert paid.labels == 2 * (20 * 200 + 7 * (1_000 + 200))
 
 
 def spoilt(seasons, rows):
@@ -55,7 +55,7 @@ def spoilt(seasons, rows):
     }
 
 
-def test_the_plots_that_raise_the_alarm_do_not_judge_the_trial(lesson, seasons):
+def test_the_plots_of_the_audit_do_not_judge_the_probation(lesson, seasons):
     usual, changed = (
         lesson["play"](world, lambda known: True, audit=4_000, trial=True)
         for world in (seasons, spoilt(seasons, range(6_000, 10_000)))
@@ -64,21 +64,44 @@ def test_the_plots_that_raise_the_alarm_do_not_judge_the_trial(lesson, seasons):
     assert changed.accepted.equals(usual.accepted) and usual.accepted.nunique() == 2
 
 
-def test_a_trial_turns_down_a_model_made_from_spoilt_labels(lesson, seasons):
-    world = spoilt(seasons, range(500)) | {-1: seasons[-1]}
+def test_probation_turns_down_a_model_made_from_spoilt_labels(lesson, seasons):
+    world = spoilt(seasons, range(1_000))
     log = lesson["play"](world, lambda known: known.season > 1, trial=True)
     assert log.retrained.sum() == 19 and not log.accepted.any()
 
 
-def test_never_spraying_pays_for_every_case_and_half_as_much_as_always(lesson, seasons):
-    cases = sum(seasons[now].diseased.sum() for now in range(1, 21))
-    paid = lesson["accounts"](lesson["simple_plans"](seasons)).loc["never spray"].sum()
-    assert paid == pytest.approx(3 * cases)
-    assert 200_000 - cases == pytest.approx(2 * paid, rel=0.05)
+def test_no_model_pays_for_every_case_or_for_every_healthy_plot(lesson, seasons):
+    cases, game = (
+        sum(seasons[now].diseased.sum() for now in range(1, 21)),
+        lesson["new_game"](seasons),
+    )
+    for cost_ratio, wanted in {3: 3 * cases, 18: 200_000 - cases}.items():
+        paid = lesson["accounts"](lesson["simple_plans"](game, 0.25, cost_ratio))
+        assert paid.loc["no model"].sum() == pytest.approx(wanted)
+
+
+def test_a_season_is_billed_for_the_model_of_the_labels_in_the_window(lesson, seasons):
+    log = lesson["play"](seasons, lambda known: known.season in (5, 11, 12), window=2)
+    model = lesson["fit"](pd.concat([seasons[9][:1_000], seasons[10][:1_000]]))
+    alarm = lesson["risk"](model, seasons[14]) >= 0.25
+    assert log.delivered[14] == lesson["bill"](seasons[14].diseased, alarm)
+
+
+def test_a_saved_rule_may_still_say_input_alarm(lesson, seasons):
+    log = lesson["play"](seasons, lambda known: known.input_alarm)
+    assert log.retrained.any() and log.retrained.equals(log.alert)
+
+
+@pytest.mark.parametrize("audit", [0, 50])
+def test_a_rule_that_waits_for_audits_is_told_if_none_will_come(lesson, seasons, audit):
+    game = lesson["new_game"](seasons)
+    waits = game.play(lambda known: len(known.audits) > 3, 0.25, 3, audit)
+    assert waits.audit_missing.all() == (audit == 0)
+    assert not game.play(lambda known: known.alert, 0.25, 3, audit).audit_missing.any()
 
 
 def no_return(known):
-    _ = known.input_alarm  # here
+    _ = known.alert  # here
 
 
 def one_branch_returns(known):
@@ -189,10 +212,12 @@ LOOK = """
 from helpers.explorer import live
 [view] = live.values()
 drawn_again = view.player.opening["position"][0]
-frame = view.frame({"rule": "your rule", "label_price": 1, "fee": 500})
+frame = view.frame(view.defaults | {"plan": "your rule"})
 print(f"turn {drawn_again}:", frame.headline, [text.get_text() for text in bills_shown])
 """
 WATCH = """
+farm = Farm(SEED)
+
 def draw_totals(view, bills, draw=plots.GameView.draw_totals):
     global bills_shown
     draw(view, bills)
@@ -210,9 +235,11 @@ def test_the_price_explorer_follows_the_students_latest_game(tmp_path):
         next(cell.source for cell in code if text in cell.source)
         for text in ("def my_rule", "replay = plots.GameView", "game_view = plots.GameView")
     )
-    calendar = move.replace("known.input_alarm", "known.season % 3 == 0")
+    calendar = move.replace("known.alert", "known.season % 3 == 0")
     steps = {
-        "start": "\n".join([*(c.source for c in code if "setup" in course.tags(c)), WATCH]),
+        "start": "\n".join(
+            [*(c.source for c in code if {"setup", "claim"} & course.tags(c)), WATCH]
+        ),
         "play": f"{move}\n{replay}\n{prices}",
         "first": LOOK,
         "new rule": calendar,
@@ -221,10 +248,7 @@ def test_the_price_explorer_follows_the_students_latest_game(tmp_path):
         "new settings": calendar.replace("audit=0", "audit=100"),
         "audited": LOOK,
         "again": f"{prices}\n{LOOK}",
-        "new farm": calendar.replace("Farm(SEED)", "Farm(SEED + 2)"),
-        "elsewhere": LOOK,
-        "caught up": f"{prices}\n{LOOK}",
-        "slip": move.replace("known.input_alarm", "..."),
+        "slip": move.replace("known.alert", "..."),
     }
     cells = {name: v4.new_code_cell(source) for name, source in steps.items()}
     cells["slip"].metadata.tags = ["raises-exception"]
@@ -241,7 +265,6 @@ def test_the_price_explorer_follows_the_students_latest_game(tmp_path):
     assert "turn 0:" in shown["first"] and "turn 1:" in shown["calendar"]  # with no control moved
     assert f" {round(mine('calendar'), -2)}" in shown["replay"].split("your rule")[-1]
     assert mine("audited") == mine("again") == mine("calendar") + 20 * 100
-    assert "another farm" in shown["elsewhere"] and mine("caught up") != mine("calendar")
 
     [error] = cells["slip"].outputs
     assert error.traceback[1] == "Line 2:  return ..." and len(error.traceback) == 3

@@ -1,7 +1,6 @@
 """The worked solutions of lesson 11, and the checkers of its exercises."""
 
 import reprlib
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,10 @@ from sklearn.metrics import mean_absolute_error
 from helpers import datasets
 from helpers.exercises import Answer, Wrong, expect
 from honest_eval.judging import Unusable, control, numbers, require_use
+from honest_eval.lessons.drift.rules import Known
 
 CONTENTS = ["fat", "protein", "lactose"]
-ALWAYS = "Does your audit depend on the alarm? Audit every herd, whether the monitor fires or not."
+ALWAYS = "Does your audit depend on the alert? Audit every herd, whether the monitor fires or not."
 
 
 def moved_cutoff(cutoff: float, old: float, new: float) -> float:
@@ -47,7 +47,7 @@ def _check_cutoff(answer: Answer) -> None:
         expect(answer(cutoff, old, new), wanted, given, mistakes, tol=1e-3)
 
 
-def steady_rule(known: SimpleNamespace) -> bool:
+def steady_rule(known: Known) -> bool:
     recent = known.audits[-3:]
     return len(recent) == 3 and sum(recent) / 3 > 1.25 * known.claimed
 
@@ -71,12 +71,10 @@ def _check_steady(answer: Answer) -> None:
         [1, 1, 1, 3],
         [],
     ]
-    for claimed, season, input_alarm in ((240, 9, False), (900, 14, True)):
+    for claimed, season, alert in ((240, 9, False), (900, 14, True)):
         for multiples in histories:
             audits = [float(round(claimed * multiple)) for multiple in multiples]
-            known = SimpleNamespace(
-                season=season, input_alarm=input_alarm, claimed=claimed, audits=audits
-            )
+            known = Known(season, alert, claimed, audits)
             verdict = answer(known)
             if not isinstance(verdict, bool | np.bool_):
                 raise Wrong(f"Return a single True or False. The audits were {audits}.")
@@ -167,7 +165,7 @@ def _check_controls(answer: Answer) -> None:
     def run(**change: Any) -> tuple[bool, float]:
         return _fires_and_mae(answer(model, old, _herd(101, **change)))
 
-    # The largest gap is a quarter: luck among 40 cows, but not among 1,000 records.
+    # The largest distance is a quarter: luck among 40 cows, but not among 1,000 records.
     if run(shift=[0.3, 0, 0], spread=[1, 0.5, 0.5])[0]:
         raise Wrong(
             "We invented two herds whose cows differ no more than by luck, and your monitor "
@@ -184,7 +182,7 @@ def _check_controls(answer: Answer) -> None:
     if run(spread=[0.25, 1, 1])[0]:  # a p-value of about 0.005
         raise Wrong(
             "Your monitor fired on an invented herd where `monitor_fires`, with one row for each "
-            "cow, just stays quiet. Is your alarm level 1%, divided among the three columns? Do "
+            "cow, just stays quiet. Is your alert level 1%, divided among the three columns? Do "
             "both tables have one row for each cow?"
         )
     uneven = _herd(101).groupby("cow").head(20)
@@ -202,10 +200,10 @@ def _check_controls(answer: Answer) -> None:
             "monitor has no labels. Does yours see `milk_yield`, or the model's errors? Give it "
             "only the columns in `CONTENTS`."
         )
-    alarmed = run(errors=30, shift=1.5)[1]
+    fired = run(errors=30, shift=1.5)[1]
     shown = "We invented herds where the model is wrong by 30 kg on every record. Your MAE was"
-    if (abs(quiet - 30) > 1) != (abs(alarmed - 30) > 1):
-        raise Wrong(f"{shown} {alarmed:z.1f} with an alarm, and {quiet:z.1f} without. {ALWAYS}")
+    if (abs(quiet - 30) > 1) != (abs(fired - 30) > 1):
+        raise Wrong(f"{shown} {fired:z.1f} with an alert, and {quiet:z.1f} without. {ALWAYS}")
     if abs(quiet - 30) > 1:
         raise Wrong(
             f"{shown} {quiet:z.1f}. Do you score `model` on `new`, without fitting it again? Is "
@@ -226,7 +224,7 @@ def _check_turn(answer: Answer) -> str:
     for name, new in herds.items():
         fires, mae = _fires_and_mae(answer(model, old, new))
         guess = (new.milk_yield - old.milk_yield.mean()).abs().mean()
-        found.append(f"{name}: {'an' if fires else 'no'} alarm, MAE {mae:.1f} kg ({guess:.1f}).")
+        found.append(f"{name}: {'an' if fires else 'no'} alert, MAE {mae:.1f} kg ({guess:.1f}).")
     require_use(answer, (model, old, herds["Jerseys"]), model=0, old=1, new=2)
     with control("two simulated herds, with the same columns"):
         _check_controls(answer)

@@ -1,14 +1,14 @@
-"""Lesson 11: naming the slips in a student's entry for the retraining game."""
+"""Lesson 11: what a student's rule sees in the retraining game, and naming its slips."""
 
-import copy
 import difflib
 import linecache
 import reprlib
 import sys
 import traceback
 import warnings
+from collections.abc import Sequence
 from numbers import Integral
-from types import FrameType, SimpleNamespace
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,22 @@ SourceLine = tuple[str, int]  # a file, which in a notebook is a cell, and a lin
 
 MOST_AUDITED = 4_000  # the game keeps a season's other plots for training and testing
 ADVICE = "Mend it and run this cell again. Until then, the cells below do not know this rule."
+
+
+class Known:
+    """What a rule sees before a season."""
+
+    NAMES = ("season", "alert", "claimed", "audits")
+
+    def __init__(self, season: int, alert: bool, claimed: float, audits: Sequence[float]) -> None:
+        self.season, self.alert, self.claimed, self._audits = season, alert, claimed, list(audits)
+        self.input_alarm = alert  # its name in the rules that students have saved
+        self.audits_read = False
+
+    @property
+    def audits(self) -> list[float]:
+        self.audits_read = True
+        return list(self._audits)
 
 
 class Slip(Exception):
@@ -39,13 +55,13 @@ def check_plan(rule: Any, audit: Any, window: Any, trial: Any) -> None:
         raise Slip(f"`trial` is True or False, not {trial!r}.")
 
 
-def ask(rule: Any, known: SimpleNamespace) -> bool:
+def ask(rule: Any, known: Known) -> bool:
     """Return the rule's True or False. Anything else raises Slip, with the season and the line."""
     try:
         with warnings.catch_warnings():
             # numpy would go on with NaN, and a comparison with NaN is always False.
             warnings.filterwarnings("error", "Mean of empty slice")
-            verdict = rule(copy.deepcopy(known))
+            verdict = rule(known)
     except Exception as error:
         raise _slip(known, _describe_error(error, known), _error_line(error)) from error
     if not isinstance(verdict, bool | np.bool_):
@@ -53,7 +69,7 @@ def ask(rule: Any, known: SimpleNamespace) -> bool:
     return bool(verdict)
 
 
-def _slip(known: SimpleNamespace, what: str, place: SourceLine | None) -> Slip:
+def _slip(known: Known, what: str, place: SourceLine | None) -> Slip:
     line = f"\nLine {place[1]}:  {linecache.getline(*place).strip()}" if place else ""
     return Slip(f"In season {known.season}, your rule {what}{line}")
 
@@ -67,12 +83,12 @@ def _describe_result(verdict: object) -> str:
     return f"returned {shown}. It must return one True or False, such as the result of `a > b`."
 
 
-def _describe_error(error: Exception, known: SimpleNamespace) -> str:
-    if isinstance(error, AttributeError) and isinstance(error.obj, SimpleNamespace):
-        [closest] = difflib.get_close_matches(str(error.name), vars(known), n=1, cutoff=0)
+def _describe_error(error: Exception, known: Known) -> str:
+    if isinstance(error, AttributeError) and isinstance(error.obj, Known):
+        [closest] = difflib.get_close_matches(str(error.name), Known.NAMES, n=1, cutoff=0)
         return (
             f"asked for `known.{error.name}`, which does not exist. Did you mean "
-            f"`known.{closest}`?\nThe rule can see: {', '.join(vars(known))}."
+            f"`known.{closest}`?\nThe rule can see: {', '.join(Known.NAMES)}."
         )
     raised = f"raised {type(error).__name__}: {str(error).rstrip('.')}."
     if not isinstance(error, IndexError | RuntimeWarning):
@@ -92,7 +108,7 @@ def _error_line(error: Exception) -> SourceLine | None:
     return (rule_frames[-1].filename, rule_frames[-1].lineno or 0) if rule_frames else None
 
 
-def _return_line(rule: Any, known: SimpleNamespace) -> SourceLine | None:
+def _return_line(rule: Any, known: Known) -> SourceLine | None:
     """Return the line at which the rule returns.
 
     A result does not say which line gave it, so this calls the rule again and watches.
@@ -103,7 +119,7 @@ def _return_line(rule: Any, known: SimpleNamespace) -> SourceLine | None:
         if event == "return":
             exits.append((frame.f_code.co_filename, frame.f_lineno))
 
-    known, before = copy.deepcopy(known), sys.getprofile()
+    before = sys.getprofile()
     sys.setprofile(watch)
     try:
         rule(known)

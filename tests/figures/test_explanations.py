@@ -18,18 +18,12 @@ def named_bars(ax, colour):
 
 def test_only_held_out_rows_have_the_honest_colour():
     figure = plots.three_rankings(RISES)
-    assert read(panel(figure, "built-in")).along("Share of all gains") == [0.3, 0.2]
+    assert read(panel(figure, "built-in")).along("Share of all improvements") == [0.3, 0.2]
     assert named_bars(panel(figure, "shuffled"), colours.CLAIMED) == RISES.shuffled.to_dict()
     assert named_bars(panel(figure, "dropped"), colours.HONEST) == RISES.dropped.to_dict()
 
 
-def test_with_a_leak_and_without():
-    leaky, sound = plots.leak(pd.DataFrame({"with": [90, 3], "without": [None, 40]})).axes
-    assert read(leaky, colour=colours.CLAIMED).x == [90, 3]
-    assert read(sound, colour=colours.HONEST).x == [40]
-
-
-def test_three_verdicts_on_twins():
+def test_three_verdicts_on_near_copies():
     view, real = plots.TwinView(), pd.DataFrame({"radar": [21], "moisture": [20]})
     view.draw(real, real.assign(moisture=35), RISES)
     assert read(view.cloud, "real").along("moisture") == [20]

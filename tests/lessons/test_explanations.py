@@ -28,19 +28,20 @@ def share(ways, name, of, *settings):
 
 
 CLAIMS = {
+    "bills_without": {
+        "no sensor with a near copy seems to matter": lambda bills: (
+            bills.filter(regex="wetness|greenness").max() < 1.02 * bills["none"]
+        ),
+        "the other two have the largest rises": lambda bills: (
+            set(bills.nlargest(2).index) == {"humidity", "canopy_heat"}
+        ),
+    },
     "mistake_and_repair": {
-        "both claims are honest": lambda ways: all(
-            0.85 < share(ways, f"{way}_claimed", f"{way}_delivered") < 1.15
-            for way in ("mistake", "repair")
+        "the mistake costs a third more than it claims": lambda ways: (
+            share(ways, "mistake_delivered", "mistake_claimed") > 1.33
         ),
-        "the mistake saves little against always spraying": lambda ways: (
-            share(ways, "mistake_delivered", "always_spray") > 0.9
-        ),
-        "the repair saves a tenth against the mistake": lambda ways: (
-            share(ways, "repair_delivered", "mistake_delivered") < 0.9
-        ),
-        "it wins at 1:3 too": lambda ways: (
-            share(ways, "repair_delivered", "mistake_delivered", 0.25, 3) < 1
+        "the repair keeps the better sensors": lambda ways: (
+            share(ways, "repair_delivered", "mistake_delivered") < 0.85
         ),
     },
     "three_rankings": {
@@ -52,8 +53,8 @@ CLAIMS = {
             t["Shuffled, training rows"].ticket > 3 * abs(t[HELD_OUT].ticket)
         ),
     },
-    "twins": {
-        "with a twin, shuffling costs over five times what dropping does": lambda t: (
+    "near_copies": {
+        "with a near copy, shuffling costs over five times what dropping does": lambda t: (
             t.shuffled.moisture > 5 * abs(t.dropped.moisture)
         )
     },
@@ -61,10 +62,38 @@ CLAIMS = {
         "the scout's records get the sign wrong": lambda e: (
             e.filter(like="scout").max() < 0 < e.delivered
         ),
-        "the experiment is within 0.15 t/ha": lambda e: (
+        "the trial is within 0.15 t/ha": lambda e: (
             abs(e["coin's plots, two means"] - e.delivered) < 0.15
         ),
     },
+}
+
+
+def bars(seen):
+    return [float(text.replace(",", "")) for text in seen.texts]
+
+
+def cloud_widths(seen):
+    """How far moisture and radar lie apart, in the shuffled and in the real plots."""
+    clouds = [part.get_xydata() for part in seen.parts if hasattr(part, "get_xydata")]
+    return [np.std(cloud[:, 0] - cloud[:, 1]) for cloud in clouds]
+
+
+def ticket_is_used(see):
+    return sum(float(see(number=n).texts[6]) != 0 for n in range(46, 51)) >= 3
+
+
+TO_TRY = {
+    "A near copy": lambda see: (
+        see().numbers[0] > 0.7 * see(correlation=0).numbers[0]
+        and see().numbers[1] < 0.2 * see(correlation=0).numbers[1]
+    ),
+    "Impossible plots": lambda see: max(cloud_widths(see())) > 5 * min(cloud_widths(see())),
+    "A perfect copy": lambda see: 0.4 < bars(see())[0] / bars(see(correlation=0))[0] < 0.6,
+    "A cheap crop": lambda see: (b := bars(see()))[0] - b[3] > 2 * (b[0] - b[2]) > 0,
+    "Poor sensors": lambda see: bars(see())[2] == pytest.approx(bars(see())[3], rel=0.02),
+    "The lowest plot": lambda see: see().numbers[0] == see().numbers[1] != see().numbers[2],
+    "The highest plot": ticket_is_used,
 }
 
 
@@ -202,13 +231,15 @@ def lesson():
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_best_gain_agrees_with_scikit_learn(lesson, seed):
+def test_best_improvement_agrees_with_scikit_learn(lesson, seed):
     rng = np.random.default_rng(seed)
     column = rng.integers(0, [1, 2, 5, 1_000][seed % 4], 20)
     y = rng.integers(0, [1, 2, 50][seed % 3], 20).astype(float)
     tree = DecisionTreeRegressor(max_depth=1).fit(column[:, None], y).tree_
     before, *sides = tree.impurity * tree.n_node_samples
-    assert lesson["best_gain"](column, y) == pytest.approx(before - sum(sides) if sides else 0)
+    assert lesson["best_improvement"](column, y) == pytest.approx(
+        before - sum(sides) if sides else 0
+    )
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -249,21 +280,20 @@ def test_shapley_values_agree_with_shap(lesson, seed):
 
 @pytest.mark.slow
 def test_what_is_said_of_the_ends_of_the_slider_holds_on_18_of_20_farms(lesson):
-    alone, twinned = (
-        pd.DataFrame([lesson["twins"](seed, r).loc["moisture"] for seed in range(20)])
+    alone, copied = (
+        pd.DataFrame([lesson["near_copies"](seed, r).loc["moisture"] for seed in range(20)])
         for r in (0, 1)
     )
-    left = twinned / alone
+    left = copied / alone
     assert (alone.shuffled / alone.dropped).between(1.5, 2.5).sum() >= 18
     assert left["built-in"].between(0.4, 0.6).sum() >= 18
     assert (left.shuffled < left["built-in"]).sum() >= 18
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("noise", [0.5, 3])
-def test_with_very_good_or_poor_sensors_the_method_hardly_matters(lesson, noise):
-    ways = [lesson["mistake_and_repair"](seed, noise) for seed in range(20)]
-    assert sum(0.95 < share(w, "repair_delivered", "mistake_delivered") < 1.05 for w in ways) >= 18
+def test_shallow_trees_on_a_large_table_put_lime_above_the_ticket(lesson):
+    records = soil_records(Farm(0), 3_000, "train")
+    *_, limed, ticket = lesson["grow"](records, lesson["COLUMNS"], 0, leaf=20).feature_importances_
+    assert limed > 2 * ticket
 
 
 def test_the_waterfall_steps_from_the_average_by_each_features_own_value():
@@ -278,9 +308,9 @@ def test_the_waterfall_steps_from_the_average_by_each_features_own_value():
 
 def test_spraying_helps_the_diseased_plots_and_harms_none():
     always, never = (spray_records(Farm(0), 5_000, "any", policy) for policy in ("always", "never"))
-    gain = always["yield"] - never["yield"]
-    assert set(gain.round(9)) == {0, 1.5}
-    assert np.mean(gain > 0) == pytest.approx(0.3, abs=0.02)
+    saved = always["yield"] - never["yield"]
+    assert set(saved.round(9)) == {0, 1.5}
+    assert np.mean(saved > 0) == pytest.approx(0.3, abs=0.02)
 
 
 @pytest.mark.slow

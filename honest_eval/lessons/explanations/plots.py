@@ -14,16 +14,14 @@ from helpers.plotting import bars, heading, key
 RISE = "Rise in MSE, (t/ha)²"
 
 # This tells the answer to a prediction, so it cannot stand in the lesson's cells.
-EFFECTS_ALT = "The scout's records claim a loss. The experiment and the farm show a gain."
+EFFECTS_ALT = "The scout's records claim a loss. The trial and the farm show a higher yield."
 
 
-def rankings(
-    table: pd.DataFrame, styles: Mapping[str, tuple[str, str]], title: str, text: str = "{:z.2f}"
-) -> Figure:
+def rankings(table: pd.DataFrame, styles: Mapping[str, tuple[str, str]], title: str) -> Figure:
     """Return a panel of bars for each column in `styles`, which gives its colour and axis label."""
     figure, axes = panels(len(styles), height=2.9, squeeze=False)
     for ax, (name, (colour, label)) in zip(axes[0], styles.items(), strict=True):
-        bars(ax, table[name].dropna().round(2), colour, text)
+        bars(ax, table[name].round(2), colour, "{:z.2f}")
         ax.margins(x=0.3)
         ax.set(title=name, xlabel=label)
     heading(figure, title)
@@ -33,19 +31,12 @@ def rankings(
 def three_rankings(table: pd.DataFrame) -> Figure:
     """Return bars of built-in importance, and of shuffles of training and of held-out rows."""
     styles = [
-        (colours.CLAIMED, "Share of all gains"),
+        (colours.CLAIMED, "Share of all improvements"),
         (colours.CLAIMED, RISE),
         (colours.HONEST, RISE),
     ]
     title = "Only held-out rows show that the ticket is useless"
     return rankings(table, dict(zip(table, styles, strict=True)), title)
-
-
-def leak(table: pd.DataFrame) -> Figure:
-    """Return bars of the importances with a leaking column, and without it."""
-    unit = "Rise in MAE when shuffled (rentals an hour)"
-    styles = dict(zip(table, [(colours.CLAIMED, unit), (colours.HONEST, unit)], strict=True))
-    return rankings(table, styles, "A long bar may be a leak, or not", "{:.0f}")
 
 
 def _draw_labelled_bars(
@@ -64,7 +55,9 @@ class TwinView:
         self.cloud.set(xlim=(14, 42), ylim=(14, 42), title="What the model is shown")
         self.cloud.set(xlabel=f"{names[0]} (%)", ylabel=f"{names[1]} (%)")
         key(self.cloud, {"real": f"{colours.INK} o", "after shuffling": f"{colours.RIVAL} o"})
-        self.share.set(xlim=(0, 0.55), title="Built-in importance", xlabel="Share of all gains")
+        self.share.set(
+            xlim=(0, 0.55), title="Built-in importance", xlabel="Share of all improvements"
+        )
         self.rise.set(xlim=(-0.03, 0.7), title="Shuffle it, or do without?", xlabel=RISE)
         for ax in (self.share, self.rise):
             ax.set(ylim=(1.6, -0.6))
@@ -107,7 +100,7 @@ class Waterfall:
 
 
 def effects(table: pd.Series) -> Figure:
-    """Return bars of the spray's effect: by the records, twice, by an experiment and in truth."""
+    """Return bars of the spray's effect: by the records, twice, by a trial and in truth."""
     figure, ax = panels(height=2.9)
     bars(
         ax, table, [colours.CLAIMED, colours.CLAIMED, colours.HONEST, colours.DELIVERED], "{:+.2f}"

@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import Ridge
+from sklearn.metrics import mean_pinball_loss
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -22,59 +24,70 @@ def lesson():
     return course.definitions(NAME)
 
 
-def share(ways, name, of, *prices):
-    found = course.bills(NAME, ways, *prices)
-    return found[name] / found[of]
-
-
 CLAIMS = {
     "ranges": {
-        "by row, new fields are covered under 70%": lambda found: found.delivered["by row"] < 0.7,
-        "by field is nearer its promise": lambda found: (
-            abs(found.delivered - found.claimed).idxmin() == "by field"
+        "by row, new fields are covered under 70%": lambda found: found.coverage["by row"] < 0.7,
+        "by field, from about 80% to 95%": lambda found: 0.8 < found.coverage["by field"] < 0.96,
+        "and much wider": lambda found: found.width["by field"] > 1.3 * found.width["by row"],
+        "but narrower than the baseline": lambda found: found.width.idxmax() == "baseline",
+    },
+    "sale": {
+        "the narrow range sells more": lambda bills: bills.extra.idxmax() == "by row",
+        "and pays far more than it claims": lambda bills: (
+            bills.delivered["by row"] > 1.5 * bills.claimed["by row"]
         ),
-        "and much wider": lambda found: found.width["by field"] > 1.8 * found.width["by row"],
+        "the honest range is the cheapest": lambda bills: bills.delivered.idxmin() == "by field",
     },
     "season": {
         "both ways cover 90% of all plots": lambda found: (
-            found["all plots"].between(0.88, 0.92).all()
+            found.loc["covers all"].between(0.88, 0.92).all()
         ),
         "one reach covers about half of the diseased": lambda found: (
-            0.35 < found.diseased["one reach"] < 0.55
+            0.35 < found["one reach"]["covers diseased"] < 0.55
         ),
         "apart, each class gets about 90%": lambda found: (
-            found.loc["classes apart", ["healthy", "diseased"]].between(0.87, 0.93).all()
+            found["classes apart"].filter(like="covers").between(0.87, 0.93).all()
         ),
-        "and about a quarter say either": lambda found: (
-            0.2 < found["say either"]["classes apart"] < 0.33
-        ),
-    },
-    "mistake_and_repair": {
-        "the mistake costs over twice as much": lambda ways: (
-            share(ways, "mistake_delivered", "repair_delivered") > 2
-        ),
-        "both claims are about right": lambda ways: all(
-            0.85 < share(ways, f"{way}_claimed", f"{way}_delivered") < 1.15
-            for way in ("mistake", "repair")
-        ),
-        "at a cost ratio of 3 the mistake matters little": lambda ways: (
-            share(ways, "mistake_delivered", "repair_delivered", 0.25, 3) < 1.25
-        ),
-        "at 100, always spraying beats the repair": lambda ways: (
-            share(ways, "repair_delivered", "always_spray", 0.01, 100) > 1
-        ),
-    },
-    "luck": {
-        "every size is right on average": lambda found: found["mean"].between(0.885, 0.915).all(),
-        "19 rows can deliver far less, and 999 cannot": lambda found: (
-            found.unlucky["19 rows"] < 0.81 and found.unlucky["999 rows"] > 0.87
+        "and about a quarter go to the scout": lambda found: (
+            0.2 < found["classes apart"]["to the scout"] < 0.33
         ),
     },
 }
 
 
-def reach_of(sizes, promise):
-    return course.definitions(NAME)["reach_of"](sizes, promise)
+def fields_differ(see):
+    """In the middle panel some fields are wholly inside, and some mostly outside."""
+    crosses = [p for p in see().parts if hasattr(p, "get_marker") and p.get_marker() == "x"]
+    _, middle, _ = crosses
+    outside = np.bincount(middle.get_xdata().round().astype(int), minlength=41)[1:]
+    return np.sum(outside == 0) >= 10 and outside.max() > 15
+
+
+def paid(seen):
+    """The bars: by row claimed and delivered, by field, and the baseline."""
+    return [int(text.split()[0].replace(",", "")) for text in seen.texts]
+
+
+def formula_is_near_the_bottom(see):
+    bills = {cutoff: paid(see(cutoff=cutoff))[2] for cutoff in (0.05, 0.17, 0.25, 0.33, 0.5)}
+    return bills[0.25] < 1.03 * min(bills.values()) and bills[0.25] < 0.8 * bills[0.05]
+
+
+TO_TRY = {
+    "No field effect": lambda see: all(85 <= see().numbers[k] <= 95 for k in (0, 2)),
+    "Large field effect": lambda see: see().numbers[3] > see().numbers[5],
+    "Aim for 80%": fields_differ,
+    "Sell the middle": lambda see: paid(see())[2] > 3 * paid(see(cutoff=0.05))[2],
+    "A mild penalty": formula_is_near_the_bottom,
+    "Noisy yields": lambda see: paid(see())[2] > 0.95 * paid(see())[3],
+    "An outbreak": lambda see: see().numbers[0] < 78 and abs(see().numbers[2] - 90) <= 2,
+    "Aim for 99%": lambda see: min(see().numbers[1], see().numbers[3]) > 50,
+    "Aim for 70%": lambda see: min(see().numbers[1], see().numbers[3]) > 10,
+}
+
+
+def reach_of(sizes, target):
+    return course.definitions(NAME)["reach_of"](sizes, target)
 
 
 def linear():
@@ -82,50 +95,50 @@ def linear():
 
 
 def held_out(model=linear, finish=reach_of, fields=("BB.72", "G.104", "MG.112"), fit_all=False):
-    def attempt(X, ph, field, promise):
+    def attempt(X, ph, field, target):
         held = field.isin(fields)
         fitted = model().fit(X[~held | fit_all], ph[~held | fit_all])
-        return finish(abs(ph[held] - fitted.predict(X[held])), promise)
+        return finish(abs(ph[held] - fitted.predict(X[held])), target)
 
     return attempt
 
 
 def by_loop(finish):
-    def attempt(X, ph, field, promise):
+    def attempt(X, ph, field, target):
         X, ph, sizes = X.to_numpy(), ph.to_numpy(), []
         for train, test in GroupKFold(7).split(X, ph, field):
             sizes.append(abs(ph[test] - linear().fit(X[train], ph[train]).predict(X[test])))
-        return finish(sizes, promise)
+        return finish(sizes, target)
 
     return attempt
 
 
-def by_row(X, ph, field, promise):
+def by_row(X, ph, field, target):
     guess = cross_val_predict(linear(), X, ph, cv=KFold(3, shuffle=True))
-    return reach_of(abs(ph - guess), promise)
+    return reach_of(abs(ph - guess), target)
 
 
-def keeps_the_signs(X, ph, field, promise):
+def keeps_the_signs(X, ph, field, target):
     guess = cross_val_predict(linear(), X, ph, groups=field, cv=GroupKFold(3))
-    return reach_of(ph - guess, promise)
+    return reach_of(ph - guess, target)
 
 
-def in_another_order(X, ph, field, promise):
+def in_another_order(X, ph, field, target):
     guess = cross_val_predict(linear(), X, ph, groups=field, cv=GroupKFold(3))
-    return reach_of(abs(ph - np.sort(guess)), promise)
+    return reach_of(abs(ph - np.sort(guess)), target)
 
 
-def predicts_the_whole_table(X, ph, field, promise):
+def predicts_the_whole_table(X, ph, field, target):
     held = field.isin(["B.204", "G.150"])
     sizes = abs(ph - linear().fit(X[~held], ph[~held]).predict(X))
-    return round(reach_of(sizes[held], promise), 2)
+    return round(reach_of(sizes[held], target), 2)
 
 
 RIGHT = [
     held_out(lambda: RandomForestRegressor(5)),
     held_out(finish=np.quantile, fields=["BB.72"]),
     held_out(lambda: GridSearchCV(DecisionTreeRegressor(), {"max_depth": [2, 3]}, cv=2)),
-    by_loop(lambda sizes, promise: round(reach_of(np.concatenate(sizes), promise), 3)),
+    by_loop(lambda sizes, target: round(reach_of(np.concatenate(sizes), target), 3)),
     predicts_the_whole_table,
 ]
 
@@ -133,16 +146,16 @@ WRONG = {
     "your_turn": {
         "fitted on the calibration": held_out(fit_all=True),
         "made from `ph`": lambda X, ph, *rest: held_out()(X.assign(c=ph), ph, *rest),
-        "sizes include samples": lambda X, ph, field, promise: reach_of(
-            abs(ph - linear().fit(X[field > "C"], ph[field > "C"]).predict(X)), promise
+        "sizes include samples": lambda X, ph, field, target: reach_of(
+            abs(ph - linear().fit(X[field > "C"], ph[field > "C"]).predict(X)), target
         ),
         "sizes sorted": held_out(finish=lambda sizes, p: sizes.iloc[int(p * len(sizes))]),
         "standard deviation": held_out(
             finish=lambda sizes, p: stats.norm.ppf(0.5 + p / 2) * np.mean(sizes**2) ** 0.5
         ),
         "Split by `field`": by_row,
-        "pass `promise` on": held_out(finish=lambda sizes, _: reach_of(sizes, 0.9)),
-        "Is it the width": held_out(finish=lambda sizes, promise: 2 * reach_of(sizes, promise)),
+        "pass `target_coverage` on": held_out(finish=lambda sizes, _: reach_of(sizes, 0.9)),
+        "Is it the width": held_out(finish=lambda sizes, target: 2 * reach_of(sizes, target)),
         "still have their signs": keeps_the_signs,
         "mean error": held_out(finish=lambda sizes, _: sizes.mean()),
         "folds' reaches": by_loop(lambda sizes, p: np.mean([reach_of(s, p) for s in sizes])),
@@ -161,11 +174,11 @@ WRONG = {
 }
 
 
-@pytest.mark.parametrize("n, promise", [(9, 0.9), (19, 0.9), (30, 0.9), (50, 0.8), (200, 0.99)])
-def test_the_reach_covers_the_promised_share_of_places_and_no_more(n, promise):
+@pytest.mark.parametrize("n, target", [(9, 0.9), (19, 0.9), (30, 0.9), (50, 0.8), (200, 0.99)])
+def test_the_reach_covers_the_target_share_of_places_and_no_more(n, target):
     sizes = np.random.default_rng(n).exponential(size=n + 1)
-    covered = [sizes[new] <= reach_of(np.delete(sizes, new), promise) for new in range(n + 1)]
-    assert promise <= np.mean(covered) < promise + 1 / (n + 1)
+    covered = [sizes[new] <= reach_of(np.delete(sizes, new), target) for new in range(n + 1)]
+    assert target <= np.mean(covered) < target + 1 / (n + 1)
 
 
 def test_the_verdict_gives_the_reach_of_the_training_mean():
@@ -181,43 +194,32 @@ def test_too_few_errors_give_an_infinite_reach():
     assert reach_of(np.arange(8), 0.9) == np.inf
 
 
-def test_only_the_classes_apart_keep_the_promise_in_an_outbreak(lesson):
-    covered = lesson["season"](0, prevalence=0.5)["all plots"]
-    assert covered["one reach"] < 0.78 and covered["classes apart"] == pytest.approx(0.9, abs=0.02)
-
-
-def test_a_low_promise_gives_empty_sets_and_none_that_say_either(lesson):
-    found = lesson["check_sets"](*lesson["disease"](0), promise=0.7)
-    assert (found["say either"] == 0).all() and (found["are empty"] > 0.1).all()
-
-
-def test_far_fewer_than_the_promise_of_the_plots_called_diseased_really_are(lesson):
+def test_far_fewer_than_nine_in_ten_of_the_plots_called_diseased_really_are(lesson):
     calibration, fresh = lesson["disease"](0)
-    inside = lesson["sets"](calibration, fresh.p, apart=True)
-    assert fresh.diseased[inside.diseased & ~inside.healthy].mean() < 0.7
+    healthy_reach, _ = lesson["two_reaches"](calibration, 0.9, apart=True)
+    assert fresh.diseased[fresh.p > healthy_reach].mean() < 0.7
 
 
-def test_the_repair_is_no_cheaper_than_the_cutoff_alone_on_18_of_20_farms(lesson):
-    held = 0
-    for seed in range(20):
-        fresh = lesson["disease"](seed)[1][5_000:]
-        repair = course.bills(NAME, lesson["mistake_and_repair"](seed))["repair_delivered"]
-        held += repair > 0.99 * lesson["bill"](fresh.diseased, fresh.p >= 0.05)
-    assert held >= 18
-
-
-def test_with_no_field_effect_the_two_ways_nearly_agree(lesson):
-    assert lesson["ranges"](0, field_effect=0).delivered.between(0.8, 0.95).all()
+@pytest.mark.parametrize("cost_ratio", [1, 3, 18])
+def test_the_bill_is_the_pinball_loss_and_is_lowest_at_the_formula(lesson, cost_ratio):
+    errors, cutoff = np.random.default_rng(0).exponential(size=501), 1 / (1 + cost_ratio)
+    pinball = mean_pinball_loss(errors, np.full(501, 0.4), alpha=cutoff)
+    assert lesson["bill"](errors, 0.4, cost_ratio) == pytest.approx(1000 * pinball / cutoff)
+    ways = {"same": (pd.Series(errors), pd.Series(errors))}
+    lowest = min(lesson["bill"](errors, extra, cost_ratio) for extra in errors)
+    assert lesson["sale_bills"](ways, cutoff, cost_ratio).delivered.same == pytest.approx(
+        lowest, rel=1e-3
+    )
 
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:X does not have valid feature names")  # MAPIE drops them
-@pytest.mark.parametrize("seed, promise", [(0, 0.9), (1, 0.8), (2, 0.95)])
-def test_the_range_agrees_with_mapie(lesson, seed, promise):
+@pytest.mark.parametrize("seed, target", [(0, 0.9), (1, 0.8), (2, 0.95)])
+def test_the_range_agrees_with_mapie(lesson, seed, target):
     regression = pytest.importorskip("mapie.regression")
     train, known, new = (Farm(seed).fields(10, batch, points=25) for batch in "abc")
     model = lesson["grow"](train)
-    reach, guess = reach_of(abs(lesson["errors"](model, known)), promise), model.predict(new[SOIL])
-    theirs = regression.SplitConformalRegressor(model, confidence_level=promise, prefit=True)
+    reach, guess = reach_of(abs(lesson["errors"](model, known)), target), model.predict(new[SOIL])
+    theirs = regression.SplitConformalRegressor(model, confidence_level=target, prefit=True)
     _, ends = theirs.conformalize(known[SOIL], known["yield"]).predict_interval(new[SOIL])
     assert np.c_[guess - reach, guess + reach] == pytest.approx(ends[:, :, 0])

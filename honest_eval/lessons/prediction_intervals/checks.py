@@ -37,20 +37,22 @@ def _check_judging(answer: Answer) -> None:
         expect(answer(y, low, high), (coverage, width), f"{n} ranges", mistakes)
 
 
-def reach_for_new_field(X: pd.DataFrame, ph: pd.Series, field: pd.Series, promise: float) -> float:
+def reach_for_new_field(
+    X: pd.DataFrame, ph: pd.Series, field: pd.Series, target_coverage: float
+) -> float:
     import numpy as np
     from sklearn.ensemble import RandomForestRegressor
 
     held = field.isin(["BB.72", "G.104", "MG.112"])  # the calibration set
     forest = RandomForestRegressor(20, random_state=0).fit(X[~held], ph[~held])
     sizes = np.sort(abs(ph[held] - forest.predict(X[held])))
-    place = int(np.ceil(promise * (len(sizes) + 1)))
+    place = int(np.ceil(target_coverage * (len(sizes) + 1)))
     return sizes[place - 1]
 
 
-PROMISE = 0.8
+TARGET_COVERAGE = 0.8
 HELD = ["BB.72", "G.104", "MG.112"]  # as the task suggests
-Reach = Callable[..., float]  # (the columns, each pH's distance from 7, the promise) to a reach
+Reach = Callable[..., float]  # (the columns, each pH's distance from 7, the target) to a reach
 
 
 def _require_reach(reach: Reach, field: pd.Series) -> None:
@@ -58,28 +60,28 @@ def _require_reach(reach: Reach, field: pd.Series) -> None:
     rng = np.random.default_rng(0)
     useless, sign = rng.integers(0, 8, (len(field), 1)) / 8, rng.choice([-1, 1], len(field))
     errors = sign * rng.uniform(0, 5, len(field))
-    reaches = [reach(useless, errors, promise) for promise in (0.1, 0.3, 0.5, 0.7, 0.9)]
-    least, _, half, _, most = reaches  # each is about 5 times its promise
+    reaches = [reach(useless, errors, share) for share in (0.1, 0.3, 0.5, 0.7, 0.9)]
+    least, _, half, _, most = reaches  # each is about 5 times its target
     shown = (
-        "On a table of random pH values, a promise of 50% needs a reach of about 2.5. "
+        "On a table of random pH values, a target coverage of 50% needs a reach of about 2.5. "
         f"Yours is {half:.2f}."
     )
     if half < 1.5:
         raise Wrong(
             f"{shown} Do the errors still have their signs? Does `np.percentile` get "
-            "`100 * promise`? Is it a margin for the mean? Is a column made from `ph`? Give `abs` "
-            "of the errors to `reach_of`."
+            "`100 * target_coverage`? Is it a margin for the mean? Is a column made from `ph`? "
+            "Give `abs` of the errors to `reach_of`."
         )
     if most < 1.15 * half or reaches != sorted(reaches):
         raise Wrong(
-            "On a table of random pH values, your number does not grow steadily as the promise "
-            "rises. Do you pass `promise` on? Is it the mean error, or the largest? Are the sizes "
-            "sorted? Return `reach_of(sizes, promise)`."
+            "On a table of random pH values, your number does not grow steadily as the target "
+            "rises. Do you pass `target_coverage` on? Is it the mean error, or the largest? "
+            "Are the sizes sorted? Return `reach_of(sizes, target_coverage)`."
         )
     if half > 3.9 or least > 2:
         raise Wrong(
             f"{shown} Is it the width? The reach is half of that. Are the sizes "
-            "`abs(real - predicted)`, with no square? Do you use `promise` as it is?"
+            "`abs(real - predicted)`, with no square? Do you use `target_coverage` as it is?"
         )
     odd = np.resize([1, *39 * [0], -1, *39 * [0]], len(field))
     if reach(abs(odd)[:, None], 1_000 * odd + errors, 0.5) > 40:
@@ -93,7 +95,7 @@ def _require_reach(reach: Reach, field: pd.Series) -> None:
     if all(reach(useless, errors, 0.9) < 75 for errors in wild):
         raise Wrong(
             "On an invented table, we gave large errors to each field in turn. Your reach never "
-            "covered them, so it broke its promise. Is it a mean of the folds' reaches, or the "
+            "covered them, so it missed its target. Is it a mean of the folds' reaches, or the "
             "smallest of them? Put all the errors together, and give them to `reach_of`."
         )
     if reach(sign[:, None], sign * 5 + errors / 50, 0.9) > 8:  # the mean alone needs 5
@@ -136,19 +138,21 @@ def _require_new_fields(reach: Reach, field: pd.Series, columns: int) -> None:
 def _baseline_reach(ph: pd.Series, field: pd.Series, *folds: list[str]) -> float:
     """Return the reach of always saying the training mean, with each list of fields held out."""
     sizes = np.concatenate([abs(ph[h] - ph[~h].mean()) for h in map(field.isin, folds)])
-    return np.sort(sizes)[int(np.ceil(PROMISE * (len(sizes) + 1))) - 1]
+    return np.sort(sizes)[int(np.ceil(TARGET_COVERAGE * (len(sizes) + 1))) - 1]
 
 
 def _check_turn(answer: Answer) -> str:
     soil = datasets.soil_fields()
     X, ph, field = soil.loc[:, "B02":"GNDVI"], soil.ph, soil.field
-    [found] = numbers(answer(X, ph, field, PROMISE), "the reach")
-    require_use(answer, (X, ph, field, PROMISE), X=0, ph=1)
+    [found] = numbers(answer(X, ph, field, TARGET_COVERAGE), "the reach")
+    require_use(answer, (X, ph, field, TARGET_COVERAGE), X=0, ph=1)
 
-    def reach(values: Any, distance: Any, promise: float, field: pd.Series = field) -> float:
+    def reach(
+        values: Any, distance: Any, target_coverage: float, field: pd.Series = field
+    ) -> float:
         table = pd.DataFrame(values + np.zeros(X.shape), columns=X.columns)
         target = pd.Series(7.0 + distance, name=ph.name)
-        return numbers(answer(table, target, field, promise), "the reach")[0]
+        return numbers(answer(table, target, field, target_coverage), "the reach")[0]
 
     with control("the same fields, with other numbers"):
         _require_reach(reach, field)
@@ -157,8 +161,8 @@ def _check_turn(answer: Answer) -> str:
         )
     in_turn = _baseline_reach(ph, field, *([name] for name in field.unique()))
     return (
-        f"For a promise of {PROMISE:.0%}, your reach is {found:.2f} pH units, so the range is "
-        f"{2 * found:.2f} wide. The baseline always says the training mean. Its reach is "
+        f"For a target of {TARGET_COVERAGE:.0%}, your reach is {found:.2f} pH units, so the "
+        f"range is {2 * found:.2f} wide. The baseline always says the training mean. Its reach is "
         f"{_baseline_reach(ph, field, HELD):.2f} on the task's three calibration fields, and "
         f"{in_turn:.2f} when every field takes a turn. For other fields, run your function with "
         "`DummyRegressor()` from `sklearn.dummy` as its model."

@@ -1,4 +1,4 @@
-"""Lesson 16: ranges around predictions, and sets of labels."""
+"""Lesson 16: ranges around predictions, a sale in advance, and sets of classes."""
 
 from collections.abc import Sequence
 
@@ -11,38 +11,45 @@ from helpers.figures import panels
 from helpers.plotting import key
 
 FIELDS_SHOWN = 40  # more columns of dots could not be told apart
-CLASSES = {"all plots": colours.DELIVERED, "healthy": colours.NON_CASE, "diseased": colours.CASE}
+WAYS = {"by row": colours.CLAIMED, "by field": colours.HONEST, "baseline": colours.BASELINE}
+CLASSES = {"all": colours.DELIVERED, "healthy": colours.NON_CASE, "diseased": colours.CASE}
+HIGHEST = 200  # % of the baseline's lowest bill
 
 
-def sorted_errors(sizes: pd.Series, reach: float) -> Figure:
-    figure, ax = panels(height=3.2)
-    ordered, place = np.sort(sizes), np.arange(1, len(sizes) + 1)
-    ax.fill_between(place, ordered, where=ordered <= reach, color=colours.MODEL, lw=0)
-    ax.fill_between(place, ordered, where=ordered >= reach, color=colours.CASE, lw=0)
-    ax.axhline(reach, color=colours.INK, linewidth=1.5, linestyle="--")
-    ax.annotate("the reach", (0, reach), (8, 5), textcoords="offset points")
-    ax.set(xlim=(0, len(sizes)), ylim=(0, None), title="Nine errors in ten are within the reach")
-    ax.set(xlabel="Calibration plots, from the smallest error to the largest")
-    ax.set_ylabel("Size of the error (t/ha)")
+def row_of_errors(sizes: pd.Series, place: int) -> Figure:
+    """Return the sorted errors as dots, with a numbered box for each place between them."""
+    figure, ax = panels(height=2.1)
+    n = len(sizes)
+    for box in range(1, n + 2):
+        colour = colours.HONEST if box <= place else colours.CASE
+        ax.fill_between([box - 0.8, box - 0.2], -0.3, 0.3, color=colour, alpha=0.3, lw=0)
+        ax.text(box - 0.5, 0, str(box), ha="center", va="center", size=10)
+    ax.plot(range(1, n + 1), np.zeros(n), "o", color=colours.MODEL, markersize=9)
+    ax.annotate(
+        "the reach", (place, 0.1), (place, 0.65), ha="center", arrowprops={"arrowstyle": "->"}
+    )
+    ax.set_xticks(range(1, n + 1), [f"{size:.3f}" for size in np.sort(sizes)], size=9)
+    ax.set(xlim=(0, n + 1), ylim=(-0.45, 1), yticks=[])
+    ax.set_title(f"{place} of the {n + 1} places for a new error lie within the reach")
+    ax.set_xlabel(f"The {n} old errors (t/ha), from the smallest to the largest")
+    ax.spines["left"].set_visible(False)
     return figure
 
 
 class RangesView:
-    """A panel for each way to split, with the errors in the first new fields."""
+    """A panel for each way to make a range, with the errors in the first new fields."""
 
     def __init__(self, ways: Sequence[str]) -> None:
-        self.figure, axes = panels(len(ways), height=4.4)
+        self.figure, axes = panels(len(ways), height=4.2, sharey=True)
         self.axes = dict(zip(ways, axes, strict=True))
-        self.colours = dict(zip(ways, (colours.CLAIMED, colours.HONEST), strict=True))
         for way, ax in self.axes.items():
-            ax.set(xlim=(0, FIELDS_SHOWN + 1), ylim=(-14, 14), xticks=[1, 10, 20, 30, FIELDS_SHOWN])
-            ax.set(title=f"Split {way}", xlabel=f"The first {FIELDS_SHOWN} new fields")
-            ax.set_ylabel("Real yield − prediction (t/ha)")
-            dots = {"inside": f"{colours.MODEL} o", "outside": f"{colours.CASE} X"}
-            key(ax, {"the range": f"{self.colours[way]} -"} | dots)
+            ax.set(xlim=(0, FIELDS_SHOWN + 1), ylim=(-6, 6), xticks=[1, 10, 20, 30, FIELDS_SHOWN])
+            ax.set(title=way.capitalize(), xlabel=f"The first {FIELDS_SHOWN} new fields")
+        axes[0].set_ylabel("Real yield − prediction (t/ha)")
+        key(axes[1], {"inside": f"{colours.MODEL} o", "outside": f"{colours.CASE} X"})
 
     def draw(self, way: str, errors: pd.Series, field: pd.Series, reach: float) -> None:
-        ax, colour, y = self.axes[way], self.colours[way], errors[field < FIELDS_SHOWN].to_numpy()
+        ax, colour, y = self.axes[way], WAYS[way], errors[field < FIELDS_SHOWN].to_numpy()
         x = (
             field[field < FIELDS_SHOWN].to_numpy()
             + 1
@@ -55,22 +62,71 @@ class RangesView:
         ax.plot(x[~inside], y[~inside], "x", color=colours.CASE, markersize=3, mew=0.8)
 
 
+def sale_in_words(extra: float) -> str:
+    return f"sell {abs(extra):.1f} t/ha {'less' if extra < 0 else 'more'} than predicted"
+
+
+class SaleView:
+    """What each way delivers at every cutoff, beside the bills at one cutoff."""
+
+    BARS = (
+        ("by row", "claimed", colours.CLAIMED),
+        ("by row", "delivered", colours.DELIVERED),
+        ("by field", "delivered", colours.DELIVERED),
+        ("baseline", "delivered", colours.BASELINE),
+    )
+
+    def __init__(self, highest_cutoff: float) -> None:
+        self.figure, (self.curves, self.bars) = panels(2, height=4.2, sharey=True)
+        self.curves.set(xlim=(0, highest_cutoff), ylim=(0, 1.1 * HIGHEST))
+        self.curves.set(title="Delivered in new fields", ylabel="% of the baseline's lowest bill")
+        self.curves.set_xlabel("Cutoff: the accepted chance of falling short")
+        lines = {way: f"{colour} -" for way, colour in WAYS.items()}
+        key(self.curves, lines | {"formula": f"{colours.INK} ^"})
+        self.bars.set(xlim=(-0.6, 3.6), title="The bill per 1,000 ha, at your cutoff")
+        self.bars.set_xticks(range(4), [f"{way},\n{stage}" for way, stage, _ in self.BARS])
+
+    def draw(self, bills: pd.DataFrame, cutoff: float, formula: float) -> None:
+        """`bills` has a row for each cutoff and way, and the columns claimed and delivered."""
+        curves = bills.delivered.unstack()
+        scale = 100 / curves.baseline.min()
+        for way, colour in WAYS.items():
+            self.curves.plot(curves.index, scale * curves[way], color=colour)
+        self.curves.axvline(cutoff, color=colours.INK, linewidth=1.5, linestyle="--")
+        self.curves.plot(formula, 10, "^", color=colours.INK, markersize=10)
+        for x, (way, stage, colour) in enumerate(self.BARS):
+            bill = bills[stage][cutoff, way]
+            height = min(scale * bill, HIGHEST)
+            self.bars.bar(x, height, 0.65, color=colour)
+            cut_short = " ↑" if height == HIGHEST else ""
+            self.bars.text(x, height + 4, f"{bill:,.0f}{cut_short}", ha="center")
+
+
 class SetsView:
-    """A panel for each way to calibrate, with the coverage of each class."""
+    """For each way to calibrate: where each class is in the set, and its coverage."""
 
     def __init__(self, ways: Sequence[str]) -> None:
-        self.figure, axes = panels(len(ways), height=4)
-        self.axes = dict(zip(ways, axes, strict=True))
-        for way, ax in self.axes.items():
-            ax.set(xlim=(-0.6, 2.6), ylim=(0, 105), title=way.capitalize(), ylabel="Coverage (%)")
-            ax.set_xticks(range(len(CLASSES)), list(CLASSES))
-            key(ax, {"the promise": f"{colours.INK} --"})
+        self.figure, (bands, bars) = panels(len(ways), 2, height=4.5, height_ratios=[1, 2.6])
+        self.bands = dict(zip(ways, bands, strict=True))
+        self.bars = dict(zip(ways, bars, strict=True))
+        for way, ax in self.bands.items():
+            ax.set(xlim=(0, 1), ylim=(1.6, -0.6), xlabel="Probability of disease, p")
+            ax.set_title(f"{way.capitalize()}: what is in the set")
+            ax.set_yticks([0, 1], ["healthy", "diseased"])
+        for ax in bars:
+            ax.set(xlim=(-0.6, 2.6), ylim=(0, 105), ylabel="Coverage (%)")
+            ax.set_xticks(range(len(CLASSES)), [f"{name} plots" for name in CLASSES])
 
-    def draw(self, table: pd.DataFrame, promise: float) -> None:
-        for way, ax in self.axes.items():
-            shares = 100 * table.loc[way, list(CLASSES)].to_numpy(float)
+    def draw(self, table: pd.DataFrame, target: float) -> None:
+        """`table` has a column for each way."""
+        for way, ax in self.bars.items():
+            found, band = table[way], self.bands[way]
+            band.fill_betweenx([-0.4, 0.4], 0, found["healthy up to p"], color=colours.NON_CASE)
+            band.fill_betweenx([0.6, 1.4], found["diseased from p"], 1, color=colours.CASE)
+            shares = [100 * found[f"covers {name}"] for name in CLASSES]
             ax.bar(range(len(shares)), shares, 0.6, color=list(CLASSES.values()))
-            ax.axhline(100 * promise, color=colours.INK, linewidth=1.5, linestyle="--")
+            ax.axhline(100 * target, color=colours.INK, linewidth=1.5, linestyle="--")
+            ax.text(0.5, 100 * target - 3, "target", ha="center", va="top", size=10)
             behind = {"facecolor": "white", "edgecolor": "none", "pad": 2}
             for x, share in enumerate(shares):
-                ax.text(x, 6, f"{share:.0f}%", ha="center", bbox=behind)
+                ax.text(x, 8, f"{share:.0f}%", ha="center", bbox=behind)

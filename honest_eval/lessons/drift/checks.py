@@ -1,6 +1,7 @@
 """The worked solutions of lesson 11, and the checkers of its exercises."""
 
 import reprlib
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ def _check_cutoff(answer: Answer) -> None:
         expect(answer(cutoff, old, new), wanted, given, mistakes, tol=1e-3)
 
 
-def steady_rule(known: Known) -> bool:
+def steady_rule(known: SimpleNamespace) -> bool:
     recent = known.audits[-3:]
     return len(recent) == 3 and sum(recent) / 3 > 1.25 * known.claimed
 

@@ -8,7 +8,7 @@ import traceback
 import warnings
 from collections.abc import Sequence
 from numbers import Integral
-from types import FrameType
+from types import FrameType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ MOST_AUDITED = 4_000  # the game keeps a season's other plots for training and t
 ADVICE = "Mend it and run this cell again. Until then, the cells below do not know this rule."
 
 
-class Known:
+class Known(SimpleNamespace):
     """What a rule sees before a season."""
 
     NAMES = ("season", "alert", "claimed", "audits")

@@ -11,12 +11,14 @@ from zipfile import BadZipFile
 import numpy as np
 
 from helpers import storage
+from honest_eval.classroom import version1
+from honest_eval.classroom.form import FORMAT
 from honest_eval.classroom.homework import HOMEWORKS
-from honest_eval.classroom.homework.paper import Key, PrivateFarm
+from honest_eval.classroom.homework.paper import Homework, Key, PrivateFarm
 from honest_eval.classroom.roster import Student, check_file_names, fault
 from honest_eval.refusal import Refusal
 
-FORMAT = 1
+VERSIONS = {1: version1.HOMEWORKS, FORMAT: HOMEWORKS}
 PRIVATE, HAND_OUT, HAND_IN = "private", "hand-out", "hand-in"
 RECORD = Path(PRIVATE, "class.json")
 CODE_LENGTH = 20
@@ -28,6 +30,11 @@ class ClassFolder:
     homework: int
     secret: bytes
     students: list[Student]
+    version: int = FORMAT  # of the folder, and of its keys, hand-outs, hand-ins and gradebook
+
+    @property
+    def task(self) -> Homework:
+        return VERSIONS[self.version][self.homework]
 
     @classmethod
     def open(cls, path: Path) -> "ClassFolder":
@@ -36,7 +43,7 @@ class ClassFolder:
                 case {"format": int(found)} if found > FORMAT:
                     raise Refusal(f"{path} was made by a newer release. Upgrade the course.")
                 case {
-                    "format": 1,
+                    "format": 1 | 2 as version,
                     "homework": int(n),
                     "secret": str(secret),
                     "students": list(rows),
@@ -44,7 +51,7 @@ class ClassFolder:
                     students = [Student(**row) for row in rows]
                     if n in HOMEWORKS and len(secret) == 64 and not any(map(fault, students)):
                         check_file_names(students)
-                        return cls(path, n, bytes.fromhex(secret), students)
+                        return cls(path, n, bytes.fromhex(secret), students, int(version))
         except FileNotFoundError:
             raise Refusal(
                 f"{path} has no {RECORD}. Name the folder that `honest-teach homework` made. If "
@@ -83,7 +90,11 @@ class ClassFolder:
         known |= {s.id: s for s in roster if s.name or s.id not in known}
         if list(known.values()) != self.students:
             self.students = list(known.values())
-            record = {"format": FORMAT, "homework": self.homework, "secret": self.secret.hex()}
+            record = {
+                "format": self.version,
+                "homework": self.homework,
+                "secret": self.secret.hex(),
+            }
             rows = [student._asdict() for student in self.students]
             content = json.dumps(record | {"students": rows}, indent=1).encode()
             storage.write(self.path / RECORD, content, storage.OWNER_ONLY)
@@ -106,7 +117,7 @@ class ClassFolder:
     def save_key(self, student: Student, key: Key) -> None:
         """Stored, because another release of numpy or of the course may draw another farm."""
         packed = io.BytesIO()
-        np.savez(packed, format=FORMAT, **key)
+        np.savez(packed, format=self.version, **key)
         storage.write(self.key_path(student), packed.getvalue(), storage.OWNER_ONLY)
 
     def key(self, student: Student) -> Key:

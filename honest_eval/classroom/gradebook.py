@@ -10,11 +10,10 @@ from pathlib import Path
 from helpers import storage
 from honest_eval.classroom import form
 from honest_eval.classroom.folder import PRIVATE, ClassFolder
-from honest_eval.classroom.homework import HOMEWORKS
 from honest_eval.classroom.marking import MARKED, Row, mark
 from honest_eval.classroom.templating import filled, lessons
 
-FORMAT, GRADEBOOK, FEEDBACK = 1, "gradebook.csv", "feedback"
+GRADEBOOK, FEEDBACK = "gradebook.csv", "feedback"
 # Also after a semicolon or a tab, where a spreadsheet in another language starts a new cell.
 FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 
@@ -26,7 +25,7 @@ def write_marks(path: Path) -> list[str]:
     kept = _replace(path / GRADEBOOK, _table(folder, rows), keep_in=path / PRIVATE / "gradebooks")
     about = {
         "number": folder.homework,
-        "homework": HOMEWORKS[folder.homework],
+        "homework": folder.task,
         "lessons": lessons(),
     }
     earlier, changed = path / PRIVATE / "earlier-feedback", 0
@@ -63,14 +62,17 @@ def write_marks(path: Path) -> list[str]:
 
 
 def _table(folder: ClassFolder, rows: list[Row]) -> bytes:
-    parts, text = HOMEWORKS[folder.homework].parts, io.StringIO()
+    parts, text = folder.task.parts, io.StringIO()
     table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    table.writerow(["id", "name", *parts, "total", "status", "why", "files", "format"])
+    head = ["id", "name", *parts, "total", "status", "why", "files", "format"]
+    head += ["reasons"] if folder.version > 1 else []  # format 1 asks for none
+    table.writerow(head)
     for row in rows:
         marks = [None if row.total is None else row.marks.get(part, 0.0) for part in parts]
         words = (row.student.name, " ".join(row.why.split()), " | ".join(row.files[:5]))
-        name, why, files = (FORMULA.sub(r"\1'", each) for each in words)
-        table.writerow([row.student.id, name, *marks, row.total, row.status, why, files, FORMAT])
+        name, why, files, reasons = (FORMULA.sub(r"\1'", each) for each in (*words, row.reasons))
+        cells = [row.student.id, name, *marks, row.total, row.status, why, files, folder.version]
+        table.writerow([*cells, reasons][: len(head)])
     return text.getvalue().encode("utf-8-sig")  # the mark tells Excel how to read accents
 
 

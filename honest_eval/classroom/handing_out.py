@@ -11,7 +11,7 @@ from filelock import FileLock
 from helpers import storage
 from honest_eval.classroom import form
 from honest_eval.classroom.folder import HAND_IN, HAND_OUT, PRIVATE, ClassFolder
-from honest_eval.classroom.homework import HOMEWORKS, rule
+from honest_eval.classroom.homework import rule
 from honest_eval.classroom.roster import Student, read_roster
 from honest_eval.classroom.templating import filled
 from honest_eval.refusal import Refusal
@@ -40,7 +40,7 @@ def hand_out(number: int, roster: Path, path: Path) -> list[str]:
 
 
 def _write_missing(folder: ClassFolder, student: Student) -> bool:
-    paper = HOMEWORKS[folder.homework].draw(folder.farm(student))
+    paper = folder.task.draw(folder.farm(student))
     place, name = folder.path / HAND_OUT / student.id, f"homework-{folder.homework}.ipynb"
     has_key = folder.key_path(student).exists()
     if has_key and all((place / file).exists() for file in [name, *paper.tables]):
@@ -72,13 +72,13 @@ def notebook(folder: ClassFolder, student: Student, words: dict[str, Any]) -> nb
     """A sheet's Python blocks become code cells, and each main heading starts a cell of text."""
     number = folder.homework
     text = filled(
-        HOMEWORKS[number].sheet,
-        homework=HOMEWORKS[number],
+        folder.task.sheet,
+        homework=folder.task,
         number=number,
         student=student.id,
         code=folder.code(student),
         file=form.file_name(number, student.id),
-        answers=list(form.FORMS[number]),
+        answers=list(form.FORMS[folder.version][number]),
         form=form,
         rule=rule,
         **words,
@@ -89,5 +89,5 @@ def notebook(folder: ClassFolder, student: Student, words: dict[str, Any]) -> nb
         cells += [new(part.strip()) for part in re.split(r"\n(?=## )", block) if part.strip()]
     for k, cell in enumerate(cells):
         cell.id = f"cell-{k}"
-    metadata = {"kernelspec": KERNEL, "honest_eval_homework": {"format": form.FORMAT}}
+    metadata = {"kernelspec": KERNEL, "honest_eval_homework": {"format": folder.version}}
     return nbformat.v4.new_notebook(cells=cells, metadata=metadata)

@@ -10,7 +10,6 @@ from typing import Any
 from honest_eval.classroom import form
 from honest_eval.classroom.folder import CODE_LENGTH, HAND_IN, ClassFolder
 from honest_eval.classroom.gathering import MOST_BYTES, File, files_in
-from honest_eval.classroom.homework import HOMEWORKS
 from honest_eval.classroom.homework.paper import Verdict
 from honest_eval.classroom.roster import Student
 from honest_eval.classroom.senders import Senders
@@ -32,6 +31,7 @@ class Row:
     files: list[str] = field(default_factory=list)
     verdict: Verdict | None = None
     marks: dict[str, float] = field(default_factory=dict)
+    reasons: str = ""  # in the student's own words
     by_classmate: bool = False  # it is their work, but came only under another student's name
 
     @property
@@ -113,7 +113,13 @@ class Submissions:
                 raise Unusable("newer format", "A newer release wrote it. The marker must upgrade.")
             case {"kind": form.KIND, "homework": int(number)} if number != self.folder.homework:
                 raise Unusable("wrong homework", "The file is for another homework.")
-            case {"kind": form.KIND, "format": 1, "id": str(), "code": str(), "answers": dict()}:
+            case {
+                "kind": form.KIND,
+                "format": 1 | 2,
+                "id": str(),
+                "code": str(),
+                "answers": dict(),
+            }:
                 return content
             case {"kind": form.KIND}:
                 raise Unusable("damaged", "A part of the file is missing.")
@@ -121,16 +127,17 @@ class Submissions:
 
     def _add_version(self, owner: Student, given: dict[str, Any], path: str) -> None:
         try:
-            answers = form.checked(self.folder.homework, given)
+            answers = form.checked(self.folder.homework, given, self.folder.version)
         except Refusal as faults:
             raise Unusable("damaged", str(faults).replace("`", "")) from None
         digest = hashlib.sha256(json.dumps(answers).encode()).digest()
         if digest not in self.versions[owner]:
-            homework = HOMEWORKS[self.folder.homework]
+            homework = self.folder.task
             verdict = homework.judge(answers, self.folder.key(owner))
             marks = {p: round(most * verdict.shares[p], 1) for p, most in homework.parts.items()}
             why = "; ".join(mistake.name for mistake in verdict.mistakes)
-            self.versions[owner][digest] = Row(owner, MARKED, why, [], verdict, marks)
+            reasons = answers.get("reasons", "")
+            self.versions[owner][digest] = Row(owner, MARKED, why, [], verdict, marks, reasons)
         self.versions[owner][digest].files.append(path)
 
     def _not_theirs(self, student: Student | None, file: File) -> None:

@@ -1,4 +1,4 @@
-"""`python -m tests.classroom.fairness`: are the marks fair? About seven minutes on one core.
+"""`python -m tests.classroom.fairness`: are the marks fair? It takes some minutes on one core.
 
 A simulated class does each homework in each way, and hands in files to the real marker.
 """
@@ -6,11 +6,9 @@ A simulated class does each homework in each way, and hands in files to the real
 import argparse
 import hashlib
 import shutil
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 import pandas as pd
 
 from honest_eval.classroom import form
@@ -19,9 +17,9 @@ from honest_eval.classroom.gradebook import write_marks
 from honest_eval.classroom.handing_out import hand_out
 from honest_eval.classroom.homework import HOMEWORKS
 from honest_eval.classroom.roster import Student
-from tests.classroom import students
+from tests.classroom import shortcuts, students
 
-GOOD_MARK, OF_THE_RIGHT, OF_THE_WRONG = 90, 0.95, 0.90
+GOOD_MARK, OF_THE_RIGHT, OF_THE_WRONG, LEAST_LOST = 90, 0.95, 0.10, 0.5
 
 
 class SimulatedClass:
@@ -61,26 +59,35 @@ class SimulatedClass:
         for name, content in files.items():
             (self.path / HAND_IN / name).parent.mkdir(parents=True, exist_ok=True)
             (self.path / HAND_IN / name).write_bytes(content)
-        start = time.perf_counter()
         self.said = "\n".join(write_marks(self.path))
-        self.seconds = time.perf_counter() - start
-        texts = dict.fromkeys(["id", "name", "why", "files"], str)
-        return pd.read_csv(self.path / "gradebook.csv", converters=texts)
+        texts = dict.fromkeys(["id", "name", "why", "files", "reasons"], str)
+        book = pd.read_csv(self.path / "gradebook.csv", converters=texts)
+        marked = book[book.status == "marked"]
+        assert marked.why.eq("").equals(marked.total.eq(100)), "feedback contradicts a mark"
+        return book
 
 
 def right_ways(group):
     for name, way in students.RIGHT[group.number].items():
         total = group.marked(group.work(way)).total
         good = (total >= GOOD_MARK).mean()
-        yield good >= OF_THE_RIGHT, [name, f"{good:.1%}", f"{total.mean():.1f}", f"{total.min():g}"]
+        yield good >= OF_THE_RIGHT, [name, f"{good:.0%}", f"{total.mean():.1f}"]
 
 
-def wrong_ways(group):
-    for name, (way, mistake) in students.WRONG[group.number].items():
-        book = group.marked(group.work(way))
-        caught = ((book.total < 100) & book.why.str.contains(mistake, regex=False)).mean()
-        spread = "{:.0f} ({:.0f} to {:.0f})".format(*np.quantile(book.total, [0.5, 0, 1]))
-        yield caught >= OF_THE_WRONG, [name, f"{caught:.1%}", spread]
+def wrong_ways(group, ways=shortcuts.SHORTCUTS):
+    for name, (way, fakes, mistake) in ways[group.number].items():
+        book, most = group.marked(group.work(way)), sum(map(group.folder.task.parts.get, fakes))
+        lost, good = 1 - book[fakes].sum(axis=1).mean() / most, (book.total >= GOOD_MARK).mean()
+        named = book.why.str.contains(mistake).mean()
+        # A small class may have one lucky student.
+        allowed = max(OF_THE_WRONG, 1 / len(book))
+        holds = lost >= LEAST_LOST and good <= allowed and 1 - named <= allowed + 1e-9
+        yield holds, [name, f"{lost:.0%}", f"{good:.0%}", f"{named:.0%}"]
+
+
+def limits(group):
+    """These are measured, and have no target."""
+    return ((True, cells) for _, cells in wrong_ways(group, shortcuts.LIMITS))
 
 
 def no_work(group):
@@ -90,7 +97,7 @@ def no_work(group):
         [group.file(student, answers[k - step]) for k, student in enumerate(group.students)]
         for step in (0, 1)
     )
-    piles = {name: group.work(way) for name, way in students.LAZY[group.number].items()}
+    piles = {name: group.work(way) for name, way in shortcuts.LAZY[group.number].items()}
     piles["An empty file"] = [b""] * len(own)
     piles["A neighbour's answers, in the student's own notebook"] = copied
     for name, files in piles.items():
@@ -104,9 +111,11 @@ def no_work(group):
     yield unhurt and most == 0, [name, f"{most:g}"]
 
 
+WRONG_HEAD = ["Loses, of what it fakes", f"Earn {GOOD_MARK} or more", "Named"]
 TABLES = {
-    right_ways: ["A right way", f"Earn {GOOD_MARK} or more", "Mean", "Lowest"],
-    wrong_ways: ["A mistake", "Lose marks, and are told why", "Median (range)"],
+    right_ways: ["A right way", f"Earn {GOOD_MARK} or more", "Mean"],
+    wrong_ways: ["A shortcut", *WRONG_HEAD],
+    limits: ["A shortcut that often passes", *WRONG_HEAD],
     no_work: ["No work", "Highest mark"],
 }
 
@@ -117,18 +126,17 @@ def main():
     parser.add_argument("--seed", type=int, default=0, help="of the class's secret")
     parser.add_argument("--homework", type=int, nargs="+", choices=HOMEWORKS, default=HOMEWORKS)
     options = parser.parse_args()
-    lines, fair, slowest = {trial: [] for trial in TABLES}, True, 0
+    lines, fair = {trial: [] for trial in TABLES}, True
     for number in options.homework:
         with TemporaryDirectory() as place:
             group = SimulatedClass(Path(place), number, options.students, options.seed)
             for trial in TABLES:
                 for holds, cells in trial(group):
-                    fair, slowest = fair and holds, max(slowest, group.seconds)
+                    fair = fair and holds
                     lines[trial].append([str(number), *cells] + ["FAILS"] * (not holds))
     for trial, head in TABLES.items():
         table = [["Homework", *head], ["---"] * (len(head) + 1), *lines[trial]]
         print(*(f"| {' | '.join(cells)} |" for cells in table), "", sep="\n")
-    print(f"Marking {options.students} students took {slowest:.1f} s at most.")
     raise SystemExit(not fair)
 
 

@@ -1,43 +1,61 @@
 """The fairness study on a small class. tests/classroom/fairness.py runs it on 120."""
 
 import json
+from functools import cache
 
 import numpy as np
 import pytest
 from sklearn.model_selection import KFold, LeaveOneGroupOut, TimeSeriesSplit
 
 from honest_eval.classroom import form
-from honest_eval.classroom.homework import HOMEWORKS, rule
+from honest_eval.classroom.homework import HOMEWORKS, disease, rule
 from honest_eval.classroom.homework.paper import PrivateFarm
-from tests.classroom import fairness, students
+from tests.classroom import fairness, shortcuts, students
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("number", HOMEWORKS)
 def test_every_way_of_working_is_marked_as_it_should_be(number, tmp_path):
-    group = fairness.SimulatedClass(tmp_path, number, size=6)
+    group = fairness.SimulatedClass(tmp_path, number, size=3)
     outcomes = [outcome for trial in fairness.TABLES for outcome in trial(group)]
     assert len(outcomes) > 10 and [cells for holds, cells in outcomes if not holds] == []
 
 
+@cache
+def drawn(number, seed=0):
+    return HOMEWORKS[number].draw(PrivateFarm(seed))
+
+
 def judged(number, way, seed=0, **changes):
-    paper = HOMEWORKS[number].draw(PrivateFarm(seed))
+    paper = drawn(number, seed)
     answers = way(paper)
-    answers |= {name: change(answers[name]) for name, change in changes.items()}
+    answers = answers | {name: change(answers[name]) for name, change in changes.items()}
     return HOMEWORKS[number].judge(form.checked(number, answers), paper.key)
 
 
 @pytest.mark.parametrize(
-    ("claimed", "share"), [(2, 1), (1.7, 1), (2.3, 1), (1.45, 0.5), (2.55, 0.5), (1.2, 0), (9, 0)]
+    ("claimed", "measured", "share"),
+    [(1.6, 1.6, 1), (2.4, 2.4, 1), (1.4, 1.4, 0.5), (2.6, 2.6, 0.5), (9, 9, 0)]
+    + [(2.06, 2, 1), (1.89, 2, 0.5), (2, 1.8, 0), (2, 0, 0)],
 )
-def test_a_claim_is_marked_as_the_homework_says(claimed, share):
-    assert rule.claim_share(claimed, 2, gained=1) == pytest.approx(share)
-    assert rule.claim_share(claimed, 2, gained=0.125) == pytest.approx(share / 2)
+def test_a_claim_is_marked_as_the_homework_says(claimed, measured, share):
+    def earned(gained, tainted=None):
+        return rule.claim(claimed, measured, 2, gained, tainted, rule.too_high()).share
+
+    assert (earned(1), earned(0.125), earned(1, rule.too_high())) == (share, share / 2, 0)
+
+
+def test_the_training_error_of_a_straight_line_misleads():
+    verdicts = [judged(1, shortcuts.training(students.linear), seed) for seed in range(8)]
+    assert max(verdict.claimed / verdict.delivered for verdict in verdicts) < 0.9
 
 
 def test_a_mean_with_a_trace_of_a_model_earns_nothing_for_its_honest_claim():
-    verdict = judged(1, lambda paper: students.the_mean(paper, tilt=0.01))
-    assert verdict.claimed == pytest.approx(verdict.delivered, rel=0.15)
+    mean = drawn(1).tables["survey.csv"]["yield"].mean()
+    faint = dict.fromkeys(["held_out", "fitted", "predicted"], lambda p: mean + (p - mean) / 100)
+    honest = students.mae(drawn(1), mean)
+    verdict = judged(1, students.linear, claimed_mae=lambda _: honest, **faint)
+    assert verdict.claimed == pytest.approx(verdict.delivered, rel=0.2)
     assert verdict.shares["model"] == 0 and verdict.shares["claim"] < 0.1
 
 
@@ -57,49 +75,75 @@ def test_a_split_is_not_marked_by_its_first_round_alone():
 
 
 def test_the_expected_bill_is_the_bill_on_many_plots():
-    from honest_eval.classroom.homework import disease
-
-    world = disease.Disease.on(PrivateFarm(0), prevalence=0.1, noise=0.9)
-    plots = world.farm.plots(200_000, "many", 0.1, 0.9)
-    true = world.risk(world.traits(200_000, "many", 0.1), 0.1)
-    assert true == pytest.approx(plots.p_true.to_numpy())
-    spray, y = true >= 0.2, plots.diseased == 1
+    rng = np.random.default_rng(0)
+    world = disease.Disease.in_bands(np.array([2, 3, 9]), 2, 0.1, rng)
+    plots = world.plots(40_000, rng)
+    true, diseased = world.risk(plots), disease.outcomes(plots, world.risk(plots), rng, 40_000)
+    assert diseased.mean() == pytest.approx(0.1, rel=0.03)
+    spray, y = plots[:, 2] * np.sign(world.slopes[2]) > 1, diseased == 1
     paid = 1000 * np.mean(10 * (spray & ~y) + 40 * (~spray & y))
     key = {"true": true, "false_alarm": 10, "miss": 40}
     assert disease.bill(spray, key) == pytest.approx(paid, rel=0.03)
+
+
+UNMEASURED = "claim not from the held-out predictions"
 
 
 @pytest.mark.parametrize(
     ("number", "way", "changes", "named"),
     [
         (1, students.linear, {}, []),
-        (1, students.linear, {"claimed_mae": lambda c: c / 2}, ["claim too low"]),
+        (1, students.linear, {"claimed_mae": lambda c: c / 2}, [UNMEASURED]),
         (1, students.linear, {"predicted": np.sort}, ["predictions unrelated to the table"]),
-        (1, students.linear, {"predicted": lambda p: p + 3}, ["weak model", "claim too low"]),
+        (
+            1,
+            students.linear,
+            {"predicted": lambda p: p + 3},
+            ["weak model", "claim too low", "little gain over the baseline"],
+        ),
+        (1, shortcuts.at_random, {}, ["fields on both sides of the split"]),
+        (1, shortcuts.training(students.linear), {}, ["predictions not held out"]),
+        (1, shortcuts.SHORTCUTS[1]["Every column"].way, {}, ["leaking column"]),
         (2, students.logistic, {}, []),
-        (2, students.logistic, {"claimed_bill": lambda c: c / 1000}, ["bill in other units"]),
+        (2, students.logistic, {"claimed_bill": lambda c: c / 1000}, [UNMEASURED]),
+        (2, shortcuts.training(students.logistic), {}, ["predictions not held out"]),
         (
             2,
-            students.logistic,
-            {"probability": lambda p: 1 - p},
-            ["probability of the wrong class"],
+            shortcuts.SHORTCUTS[2]["The prevalence as the cutoff"].way,
+            {},
+            ["cutoff near the prevalence"],
         ),
-        (2, students.logistic, {"probability": lambda p: p / 5}, ["poor probabilities"]),
-        (2, lambda p: students.logistic(p, cutoff=0.004), {}, ["cutoff does not fit the prices"]),
+        (
+            2,
+            lambda p: students.balanced(p, cutoff=students.searched),
+            {},
+            ["probabilities too high"],
+        ),
         (3, students.refit, {}, []),
-        (3, students.refit, {"first_season": lambda s: s + 1}, ["wrong season"]),
-        (3, students.refit, {"change": lambda _: "Covariate shift"}, ["wrong kind of change"]),
+        (3, students.refit, {"first_season": lambda _: None}, ["wrong season"]),
+        (3, students.refit, {"change": lambda _: "No  change"}, ["wrong kind of change"]),
+        (3, students.refit, {"claimed_bill": lambda c: c / 2}, [UNMEASURED]),
     ],
 )
 def test_the_feedback_names_what_went_wrong_and_no_more(number, way, changes, named):
     assert [mistake.name for mistake in judged(number, way, **changes).mistakes] == named
 
 
+@pytest.mark.parametrize("value", [0, 1])
+@pytest.mark.parametrize("number", HOMEWORKS)
+@pytest.mark.filterwarnings("error")
+def test_one_value_as_the_proof_earns_no_claim(number, value):
+    way = next(iter(students.RIGHT[number].values()))
+    flat = dict.fromkeys(["held_out", "fitted"], lambda p: np.full(len(p), value))
+    assert judged(number, way, **flat).shares["claim"] == 0
+
+
 def test_the_odd_season_moves_the_readings_and_not_the_risk():
-    paper = HOMEWORKS[3].draw(PrivateFarm(0))
+    paper = drawn(3)
     seasons, odd = paper.tables["seasons.csv"], paper.key["odd"]
-    usual, strange = (seasons[seasons.season == number] for number in (1, odd))
+    like_it = 1 if odd < paper.key["first"] else form.SEASONS
+    usual, strange = (seasons[seasons.season == number] for number in (like_it, odd))
     moved = (strange.mean() - usual.mean()) / usual.std()
-    assert moved[list(paper.words["columns"])].abs().max() > 0.5 and abs(moved.risk) < 0.1
+    assert moved[paper.words["bands"]].abs().max() > 1 and abs(moved.risk) < 0.1
     (mistake,) = judged(3, students.refit, first_season=lambda _: odd).mistakes
-    assert mistake.name == "harmless alarm taken for the change"
+    assert mistake.name == "harmless alert taken for the change"

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zlib
 
 import nbformat
 import numpy as np
@@ -62,7 +63,7 @@ def test_no_rerun_gives_a_student_other_data(give, tmp_path):
     assert "already has 'ab'" in give("AB", refused=True)
     assert "holds homework 2" in give("007", number=1, refused=True)
     record = tmp_path / "class" / "private" / "class.json"
-    record.write_text(record.read_text().replace('"format": 1', '"format": 2'))
+    record.write_text(record.read_text().replace('"format": 2', '"format": 3'))
     assert "newer release" in give("007", refused=True)
     record.write_text("{")
     assert "damaged" in give("007", refused=True)
@@ -81,6 +82,7 @@ def test_data_come_from_the_secret_which_stays_at_home(give, tmp_path, number):
     assert [secret for secret in secrets if secret[:12].encode() in handed] == []
     tables = [path.read_bytes() for path in tmp_path.glob("*/hand-out/*/*.csv")]
     assert len(set(tables)) == len(tables) == 6
+    assert len(zlib.compress(handed)) / 2 < 350_000  # so that a class fits in one upload
     new = next(folder.path.glob("hand-out/a1/ne*.csv"))
     assert not {"yield", "diseased", "p_true", "yield_true"} & set(pd.read_csv(new))
     if os.name != "nt":
@@ -89,50 +91,52 @@ def test_data_come_from_the_secret_which_stays_at_home(give, tmp_path, number):
 
 def test_traps_and_columns_differ_between_students():
     leaks = [HOMEWORKS[1].draw(PrivateFarm(seed)) for seed in range(12)]
-    assert len({paper.key["leak"] for paper in leaks}) > 2
-    assert len({list(p.tables["survey.csv"]).index(p.key["leak"]) for p in leaks}) > 2
+    assert len({paper.key["leaks"][0] for paper in leaks}) > 2
+    assert len({list(p.tables["survey.csv"]).index(p.key["leaks"][0]) for p in leaks}) > 2
     keys = [HOMEWORKS[3].draw(PrivateFarm(seed)).key for seed in range(20)]
-    assert len({key["change"] for key in keys}) == len({key["first"] for key in keys}) == 3
+    assert len({key["change"] for key in keys}) == 3 and len({key["first"] for key in keys}) > 5
 
 
+SPRAYING = {
+    "cutoff": "cutoff = FALSE_ALARM / (FALSE_ALARM + MISS)\nalarm = held_out >= cutoff\n"
+    "claimed_bill = 1000 * (FALSE_ALARM * (alarm & (y == 0)) + MISS * (~alarm & (y == 1))).mean()",
+    "claimed_bill": "",
+    "fitted": "fitted = model.fit(X, y).predict_proba(X)[:, 1]\n"
+    "probability = model.predict_proba(new[list(X)])[:, 1]",
+}
 SOLVED = {
     1: {
         "features": "features = [name for name in survey if name not in NOT_FEATURES]",
-        "rounds": "from sklearn.model_selection import GroupKFold, cross_val_score\n"
+        "rounds": "from sklearn.model_selection import GroupKFold\n"
         "rounds = list(GroupKFold(5).split(survey, groups=survey[FIELD]))",
-        "claimed_mae": "from sklearn.linear_model import Ridge\n"
+        "held_out": "from sklearn.linear_model import Ridge\n"
         "X, y = survey[features], survey['yield']\n"
-        "claimed_mae = -cross_val_score(Ridge(), X, y, cv=rounds, "
-        "scoring='neg_mean_absolute_error').mean()",
-        "predicted": "predicted = Ridge().fit(X, y).predict(new_fields[features])",
+        "held_out = cross_val_predict(Ridge(), X, y, cv=rounds)",
+        "claimed_mae": "claimed_mae = (held_out - y).abs().mean()",
+        "fitted": "model = Ridge().fit(X, y)\n"
+        "fitted, predicted = model.predict(X), model.predict(new_fields[features])",
     },
-    2: {
-        "probability": "known, new = plots, new_plots\nFIT\nprobability = p_new",
-        "spray": "spray = p_new >= cutoff",
-        "claimed_bill": "claimed_bill = 1000 * cost.mean()",
-    },
-    3: {
+    2: SPRAYING | {"held_out": "known, new = plots, new_plots\nFIT"},
+    3: SPRAYING
+    | {
         "first_season": "first_season = FIRST",
         "change": "change = CHANGE",
-        "spray": "known = seasons[seasons.season >= first_season]\n"
-        "new = next_season.drop(columns='risk')\nFIT\nspray = p_new >= cutoff",
-        "claimed_bill": "claimed_bill = 1000 * cost.mean()",
+        "test_seasons": "test_seasons = range(first_season, 13)",
+        "held_out": "known, new = seasons[seasons.season.isin(test_seasons)], next_season\nFIT",
     },
 }
+REASONS = "I held out what will be new. My claim is the score of those rows."
 FIT = """from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_predict
-X, y, cutoff = known[list(new)], known.diseased, FALSE_ALARM / (FALSE_ALARM + MISS)
-alarm = cross_val_predict(LogisticRegression(), X, y, method="predict_proba")[:, 1] >= cutoff
-cost = FALSE_ALARM * (alarm & (y == 0)) + MISS * (~alarm & (y == 1))
-p_new = LogisticRegression().fit(X, y).predict_proba(new)[:, 1]"""
+model, X, y = LogisticRegression(), known.filter(like="band"), known.diseased
+held_out = cross_val_predict(model, X, y, cv=5, method="predict_proba")[:, 1]"""
 
 
 def solutions(number, key):
     """Code for each blank, by the name that it sets."""
     blanks = {"FIT": FIT, "FIRST": str(key.get("first")), "CHANGE": repr(key.get("change"))}
-    blanks["NOT_FEATURES"] = repr(["yield", key.get("field"), key.get("leak")])
+    blanks["NOT_FEATURES"] = repr(["yield", key.get("field"), *map(str, key.get("leaks", []))])
     blanks["FIELD"] = repr(key.get("field"))
-    solved = SOLVED[number]
+    solved = SOLVED[number] | {"reasons": f"reasons = {REASONS!r}"}
     for blank, value in blanks.items():
         solved = {name: code.replace(blank, value) for name, code in solved.items()}
     return solved
@@ -150,7 +154,7 @@ def test_from_a_roster_through_the_notebook_to_a_gradebook(
     notebook = nbformat.read(f"homework-{number}.ipynb", 4)
     nbformat.validate(notebook)
     cells = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-    assert "It is within 15% of what is delivered" in "".join(c.source for c in notebook.cells)
+    assert "It is within 20% of what is delivered" in "".join(c.source for c in notebook.cells)
 
     exec("\n".join(cells), {})
     assert capsys.readouterr().out.count("is not filled in yet") >= 3
@@ -160,10 +164,11 @@ def test_from_a_roster_through_the_notebook_to_a_gradebook(
     exec("\n".join(solved.get(cell.partition(" ")[0], cell) for cell in cells), {})
     assert "The form is right" in capsys.readouterr().out
     (file,) = place.glob("*.json")
-    assert file.stat().st_size < 250_000 and json.loads(file.read_bytes())["format"] == 1
+    assert file.stat().st_size < 400_000 and json.loads(file.read_bytes())["format"] == 2
     shutil.copy(file, folder.path / "hand-in")
     assert "1 marked" in teach("mark", folder.path)
-    assert pd.read_csv(folder.path / "gradebook.csv").total.tolist() == [100]
+    book = pd.read_csv(folder.path / "gradebook.csv")
+    assert book[["total", "format", "reasons"]].to_numpy().tolist() == [[100, 2, REASONS]]
 
 
 @pytest.mark.parametrize(
@@ -176,16 +181,21 @@ def test_from_a_roster_through_the_notebook_to_a_gradebook(
         (1, "rounds", iter([]), r"list\(splitter"),
         (1, "rounds", [(np.arange(9) > 4, np.arange(9) <= 4)], "not True and False"),
         (1, "rounds", [([0], [10**6])], "counted from 0"),
-        (2, "probability", np.ones((5000, 2)), "two columns"),
-        (2, "probability", np.full(5000, 40), "between 0 and 1"),
-        (2, "spray", np.full(5000, 0.3), "`True` or `False`"),
+        (2, "probability", np.ones((3000, 2)), "two columns"),
+        (2, "probability", np.full(3000, 40), "between 0 and 1"),
+        (1, "held_out", np.ones(240), "960 numbers"),
+        (1, "reasons", "Because.", "two sentences"),
+        (2, "cutoff", 18, "between 0 and 1"),
+        (3, "test_seasons", [12, 13], "from 1 to 12"),
+        (3, "held_out", np.zeros(1200), "2,400 numbers"),
+        (3, "fitted", [], "2,400 numbers"),
         (3, "change", "drift", "must be one of"),
         (3, "first_season", 2.5, "whole number"),
     ],
 )
 def test_the_last_cell_says_what_is_wrong_with_an_answer(number, name, value, said):
     with pytest.raises(Refusal, match=f"`{name}` .*{said}"):
-        form.checked(number, {name: value})
+        form.checked(number, {"test_seasons": [11, 12], name: value})
 
 
 def test_help_imports_no_heavy_library():

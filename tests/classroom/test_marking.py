@@ -72,7 +72,8 @@ BAD = {
         lambda file: zipped({"x.json": file}, zipfile.ZIP_BZIP2),
         lambda file: edited(file, {"claimed_bill": float("nan")}),
         lambda file: edited(file, {"claimed_bill": 10**400}),
-        lambda file: edited(file, {"spray": [1, 0]}),
+        lambda file: edited(file, {"probability": [1, 0]}),
+        lambda file: edited(file, {"reasons": ["x"] * 50}),
         lambda file: edited(file, code=None),
     ],
     "oversized": [
@@ -113,7 +114,7 @@ def test_the_hand_out_sent_back_is_the_wrong_file_whatever_its_size(group):
 
 
 def test_what_only_the_instructor_can_settle_gets_no_total(group):
-    files = {"a": group.good[0], "a2": group.poor[0], "b": edited(group.good[1], format=2)}
+    files = {"a": group.good[0], "a2": group.poor[0], "b": edited(group.good[1], format=3)}
     book = group.marked(files)
     assert outcome(book) == [("doubled", -1), ("newer format", -1), ("missing", 0)]
     assert book.files[0] == "a | a2"
@@ -197,16 +198,19 @@ def test_feedback_sets_claimed_beside_delivered_and_names_the_lesson(group):
     page = (group.path / "feedback" / "00001.html").read_text("utf-8")
     claimed = json.loads(group.poor[0])["answers"]["claimed_bill"]
     assert f'You claimed</th><td class="number">{claimed:,.0f}<' in page
-    assert "delivered" in page and "balanced probabilities" in page and "09 Calibration" in page
+    assert "delivered" in page and "probabilities too high" in page and "09 Calibration" in page
 
 
 def test_names_and_paths_stay_text(tmp_path):
     group = fairness.SimulatedClass(tmp_path, 2, size=2)
     group.folder.enrol([Student("00001", "=1+1<script>"), Student("00002", "A;@B")])
-    book = group.marked({"=2+2": group.work(students.logistic)[0]})
+    reasons = '=HYPERLINK("x");@SUM(1)\n<script>\ud800\0 Größe, 大小. It is a long enough sentence.'
+    book = group.marked({"=2+2": edited(group.work(students.logistic)[0], {"reasons": reasons})})
+    assert book.reasons[0].startswith("'=HYPERLINK(\"x\");'@SUM(1) <script> Größe, 大小. It is")
     assert book.name.tolist() == ["'=1+1<script>", "A;'@B"] and book.files[0] == "'=2+2"
     page = (group.path / "feedback" / "00001.html").read_text("utf-8")
-    assert "=1+1&lt;script&gt;" in page and "<script" not in page
+    assert "=1+1&lt;script&gt;" in page and "&lt;script&gt; Größe" in page
+    assert "<script" not in page
 
 
 JSON = st.recursive(
@@ -218,7 +222,8 @@ JSON = st.recursive(
 
 @settings(derandomize=True, deadline=None, max_examples=100, database=None)
 @given(
-    name=st.sampled_from(["format", "id", "code", "homework", "spray", "claimed_bill"]), value=JSON
+    name=st.sampled_from(["format", "id", "code", "homework", "cutoff", "held_out", "reasons"]),
+    value=JSON,
 )
 def test_no_value_in_a_file_stops_the_marker(group, name, value):
     submissions = Submissions(group.folder)

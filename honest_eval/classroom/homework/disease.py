@@ -1,93 +1,83 @@
-"""The plots of homeworks 2 and 3: the farm's disease, seen through a student's own sensors."""
+"""The plots of homeworks 2 and 3: a disease seen from a drone, and the price of each error."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from helpers.simulations.farm import DISEASE_SIGNAL, READING_SPREAD, READINGS, Farm
-from honest_eval.classroom.homework import rule
-from honest_eval.classroom.homework.paper import Key, Mistake
+from honest_eval.classroom.homework.evidence import DRAWS, typical
+from honest_eval.classroom.homework.paper import Key
 
-SENSORS = {  # meaning and spread
-    "leaf_wetness": ("Time that the leaves are wet (hours a day)", 1.5),
-    "humidity": ("Humidity of the air (percentage points)", 4.0),
-    "canopy_heat": ("Temperature of the leaves (°C)", 1.5),
-    "greenness": ("Greenness, from a drone (index points)", 3.0),
-    "night_heat": ("Temperature of the air at night (°C)", 2.0),
-    "soil_water": ("Water in the soil (percentage points)", 3.5),
-    "crop_height": ("Height of the crop (cm)", 6.0),
-    "leaf_cover": ("Ground covered by leaves (percentage points)", 5.0),
-    "wind": ("Wind above the crop (km/h)", 2.5),
-    "rain": ("Rain in the last two weeks (mm)", 8.0),
-}
-# A plot has these traits, in spreads. The farm's readings come first; the rest carry no risk.
-TRAITS = len(READINGS) + 2
-STRAIN, WEATHER = TRAITS - 2, TRAITS - 1
+BANDS = [f"band_{k:02}" for k in range(1, 19)]
+SPREAD = 7  # of a reading, which is a whole number so that the tables stay small
+CORRELATION = 0.7 ** np.abs(np.subtract.outer(*2 * [np.arange(len(BANDS))]))
 
 
-@dataclass(frozen=True)
-class Disease:
-    """Each sensor reads a secret mixture of the traits, so the farm's public law is no help."""
+class Disease(NamedTuple):
+    """Diseased and healthy plots scatter alike around their own means, so the law is logistic."""
 
-    farm: Farm
+    slopes: np.ndarray  # what one spread of each band adds to the log-odds
     prevalence: float
-    noise: float
-    sensors: list[str]
-    mixture: np.ndarray
 
     @classmethod
-    def on(cls, farm: Farm, prevalence: float, noise: float) -> "Disease":
-        rng = farm.rng("sensors")
-        sensors = rng.choice(list(SENSORS), TRAITS, replace=False).tolist()
-        mixture, _ = np.linalg.qr(rng.normal(size=(TRAITS, TRAITS)))
-        return cls(farm, prevalence, noise, sensors, mixture * rng.choice([-1, 1], TRAITS))
+    def in_bands(
+        cls, bands: np.ndarray, distance: float, prevalence: float, rng: np.random.Generator
+    ) -> "Disease":
+        """Draw a law on these bands, with the two means `distance` spreads apart."""
+        slopes = np.zeros(len(BANDS))
+        slopes[bands] = rng.uniform(0.5, 1, len(bands)) * rng.choice([-1, 1])
+        return cls(slopes * distance / np.sqrt(slopes @ CORRELATION @ slopes), prevalence)
 
-    @property
-    def meanings(self) -> dict[str, str]:
-        return {name: SENSORS[name][0] for name in self.sensors}
+    def plots(self, n: int, rng: np.random.Generator) -> np.ndarray:
+        """Draw the readings of `n` plots, in spreads."""
+        diseased = rng.permutation(n) < n * self.prevalence
+        scatter = rng.normal(size=(n, len(BANDS))) @ np.linalg.cholesky(CORRELATION).T
+        return scatter + np.outer(diseased - self.prevalence, CORRELATION @ self.slopes)
 
-    @property
-    def slopes(self) -> np.ndarray:
-        """What each trait adds to the log-odds of disease."""
-        return np.r_[DISEASE_SIGNAL, 0, 0] / self.noise**2
-
-    def traits(self, n: int, batch: str, prevalence: float) -> np.ndarray:
-        plots = self.farm.plots(n, batch, prevalence, self.noise)
-        idle = self.farm.rng(f"idle {batch}").normal(0, self.noise, (n, TRAITS - len(READINGS)))
-        return np.c_[plots[READINGS].to_numpy() / READING_SPREAD, idle]
-
-    def risk(self, traits: np.ndarray, prevalence: float) -> np.ndarray:
-        """The true probability under the farm's law, as in `Farm.plots`."""
-        return expit(logit(prevalence) + (traits - np.r_[DISEASE_SIGNAL, 0, 0] / 2) @ self.slopes)
-
-    def outcomes(self, risk: np.ndarray, batch: str) -> np.ndarray:
-        return (self.farm.rng(f"outcomes {batch}").random(len(risk)) < risk).astype(int)
-
-    def readings(self, traits: np.ndarray) -> pd.DataFrame:
-        spreads = [SENSORS[name][1] for name in self.sensors]
-        return pd.DataFrame((traits @ self.mixture * spreads).round(1) + 0.0, columns=self.sensors)
+    def risk(self, plots: np.ndarray) -> np.ndarray:
+        midway = (0.5 - self.prevalence) * CORRELATION @ self.slopes
+        return expit(logit(self.prevalence) + (plots - midway) @ self.slopes)
 
 
-def prices(rng: np.random.Generator, low: float, high: float) -> dict[str, int]:
-    """Euros for each error, with a cost ratio between `low` and `high`."""
+def readings(plots: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame((SPREAD * plots).round().astype(int), columns=BANDS)
+
+
+def outcomes(
+    plots: np.ndarray, risk: np.ndarray, rng: np.random.Generator, season: int
+) -> np.ndarray:
+    """Draw who is diseased. Each `season` of that many plots is drawn by itself.
+
+    Among 50 plots of like risk the count is as promised, within one, so no table is very lucky.
+    """
+    alike = np.lexsort([risk, np.arange(len(risk)) // season]).reshape(-1, 50)
+    draws = np.zeros((DRAWS, len(risk)), dtype=int)
+    for diseased in draws:
+        rows = rng.permuted(alike, axis=1)
+        cases = np.floor(rng.random((len(rows), 1)) + risk[rows].cumsum(axis=1))
+        diseased[rows] = np.diff(cases, prepend=0)
+    spread = np.sqrt(risk * (1 - risk))
+    centred = plots - np.average(plots, axis=0, weights=spread**2)
+    return draws[typical((draws - risk) / spread, centred * spread[:, None])]
+
+
+def prices(rng: np.random.Generator, prevalence: float, tilt: float) -> dict[str, int]:
+    """Draw euros for each error, at which never spraying costs `tilt` times always spraying."""
     false_alarm = int(rng.integers(8, 41))
-    return {"false_alarm": false_alarm, "miss": round(false_alarm * rng.uniform(low, high))}
+    miss = round(false_alarm * tilt * (1 - prevalence) / prevalence)
+    return {"false_alarm": false_alarm, "miss": miss}
 
 
 def cutoff(key: Key) -> float:
     return key["false_alarm"] / (key["false_alarm"] + key["miss"])
 
 
-def bill(spray: np.ndarray | int, key: Key) -> float:
-    """Per 1,000 plots, on average: each plot's true risk stands in for its luck."""
-    p = key["true"]
+def bill(spray: np.ndarray | int, key: Key, diseased: np.ndarray | None = None) -> float:
+    """Return euros per 1,000 plots. On the new plots, true risks stand in for `diseased`."""
+    p = key["true"] if diseased is None else diseased
     return 1000 * float(np.mean(np.where(spray, key["false_alarm"] * (1 - p), key["miss"] * p)))
 
 
-def bill_mistakes(claimed: float, delivered: float, too_low: Mistake) -> list[Mistake]:
-    if rule.closeness(1000 * claimed, delivered) > 0:
-        advice = "Your claim looks like the bill for one plot. We asked for 1,000 plots."
-        return [Mistake("bill in other units", advice, "10")]
-    return rule.claim_mistakes(claimed, delivered, too_low)
+def at_best_cutoff(p: np.ndarray, key: Key) -> float:
+    return min(bill(p >= level, key) for level in np.quantile(p, np.linspace(0, 1, 51)))

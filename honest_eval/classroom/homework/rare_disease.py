@@ -5,72 +5,63 @@ from typing import Any
 import numpy as np
 
 from helpers.simulations.farm import Farm
-from honest_eval.classroom.form import NEW_PLOTS
+from honest_eval.classroom.form import NEW_ROWS, PLOTS
 from honest_eval.classroom.homework import disease, rule
+from honest_eval.classroom.homework.evidence import Evidence
 from honest_eval.classroom.homework.paper import Homework, Key, Mistake, Paper, Verdict
-
-KNOWN_PLOTS = 30_000
+from honest_eval.classroom.homework.spraying import Spraying
 
 
 def draw(farm: Farm) -> Paper:
     rng = farm.rng("laws")
-    world = disease.Disease.on(farm, rng.uniform(0.035, 0.06), noise=rng.uniform(0.9, 1.05))
-    # Never and always spraying cost about the same, so every student has as much to gain.
-    prices = disease.prices(rng, 0.8 / world.prevalence, 1 / world.prevalence)
-    known = world.traits(KNOWN_PLOTS, "known", world.prevalence)
-    new = world.traits(NEW_PLOTS, "new", world.prevalence)
-    diseased = world.outcomes(world.risk(known, world.prevalence), "known")
+    # Misses are cheap or dear, so that the right cutoff is far above or far below the prevalence.
+    if rng.random() < 0.5:
+        prevalence, tilt = rng.uniform(0.025, 0.055), 1 / rng.uniform(4, 5.5)
+    else:
+        prevalence, tilt = rng.uniform(0.06, 0.14), rng.uniform(4.5, 6.5)
+    bands = rng.choice(len(disease.BANDS), 3, replace=False)
+    world = disease.Disease.in_bands(bands, rng.uniform(1.7, 2.2), prevalence, rng)
+    prices = disease.prices(rng, prevalence, tilt)
+    known, new = world.plots(PLOTS, farm.rng("known")), world.plots(NEW_ROWS, farm.rng("new"))
+    diseased = disease.outcomes(known, world.risk(known), farm.rng("outcomes"), PLOTS)
     tables = {
-        "plots.csv": world.readings(known).assign(diseased=diseased),
-        "new_plots.csv": world.readings(new),
+        "plots.csv": disease.readings(known).assign(diseased=diseased),
+        "new_plots.csv": disease.readings(new),
     }
-    key = {"true": world.risk(new, world.prevalence), **prices}
-    return Paper(tables, {"columns": world.meanings, "known_plots": KNOWN_PLOTS, **prices}, key)
+    key = {"true": world.risk(new), "known_true": world.risk(known), "diseased": diseased}
+    return Paper(tables, {"bands": disease.BANDS, **prices}, key | prices)
 
 
 def judge(answers: dict[str, Any], key: Key) -> Verdict:
-    p, spray = np.array(answers["probability"]), np.array(answers["spray"])
-    true, claimed = key["true"], answers["claimed_bill"]
-    delivered, best = disease.bill(spray, key), disease.bill(true >= disease.cutoff(key), key)
-    baseline = min(disease.bill(0, key), disease.bill(1, key))
-    gained = rule.gain(delivered, baseline, best)
+    work, true = Spraying(answers, key), key["true"]
     # The expected Brier score, less the part that no forecast can remove.
-    skill = rule.gain(float(np.mean((p - true) ** 2)), true.var(), 0)
-    # A wrong cutoff has cost its marks already, and must not also void an honest claim.
-    potential = max(gained, rule.gain(_at_best_cutoff(p, key), baseline, best))
-    shares = {
-        "probabilities": rule.usefulness(skill),
-        "decisions": rule.usefulness(gained),
-        "claim": rule.claim_share(claimed, delivered, potential),
-    }
-    facts = {
-        "probabilities": rule.gain_fact(skill, "one probability for all plots"),
-        "decisions": rule.gain_fact(gained),
-        "claim": rule.claim_fact(claimed, delivered, potential),
-    }
-
-    mistakes = []
-    if shares["probabilities"] < 1:
-        mistakes.append(_in_probabilities(p, true))
-    if shares["decisions"] < 1:
-        mistakes += _in_decisions(p, spray, key, explained=bool(mistakes))
-    advice = (
-        "You paid more than you said. Measure the bill at your own prices, on plots that were not "
-        "used to fit the model or to choose the cutoff, and with the true share of disease."
+    skill = rule.gain(float(np.mean((work.p - true) ** 2)), true.var(), 0)
+    fact = rule.gain_fact(skill, "one probability for all plots")
+    evidence = Evidence.of_plots(
+        answers["held_out"], answers["fitted"], key["known_true"], key["diseased"]
     )
-    mistakes += disease.bill_mistakes(claimed, delivered, Mistake("claim too low", advice, "10"))
+    weak = "A better model was within reach. Compare a few by held-out bill, a simple one too."
+    too_low = (
+        "You paid more on the new plots than on your held-out ones. Did the same model, with the "
+        "same columns and the same repairs, make both sets of probabilities?"
+    )
+    parts = {
+        "probabilities": rule.Part(
+            rule.usefulness(skill), fact, [probability_mistake(work.p, true)]
+        ),
+        "decisions": work.decisions(Mistake("weak model", weak, "05")),
+        "claim": work.claim(
+            key["diseased"],
+            not evidence.fair(refitted=True),
+            Mistake("claim too low", too_low, "10"),
+        ),
+    }
+    verdict = rule.verdict(parts, *work.bills)
+    return verdict if rule.follows(work.p, true) else rule.unrelated(verdict, "09")
 
-    verdict = Verdict(shares, claimed, delivered, baseline, best, facts, mistakes)
-    related = rule.follows(p, true) or rule.follows(spray, true)
-    return verdict if related else rule.unrelated(verdict, "09")
 
-
-def _at_best_cutoff(p: np.ndarray, key: Key) -> float:
-    return min(disease.bill(p >= cutoff, key) for cutoff in np.quantile(p, np.linspace(0, 1, 51)))
-
-
-def _in_probabilities(p: np.ndarray, true: np.ndarray) -> Mistake:
-    if p.mean() > 0.8:
+def probability_mistake(p: np.ndarray, true: np.ndarray) -> Mistake:
+    if p.mean() > 0.5 and np.cov(p, true)[0, 1] < 0:
         advice = (
             "Your probabilities are high for the healthy plots. predict_proba gives two columns, "
             "and the second is the one for disease."
@@ -79,36 +70,16 @@ def _in_probabilities(p: np.ndarray, true: np.ndarray) -> Mistake:
     if p.mean() > 1.5 * true.mean():
         advice = (
             f"Your probabilities promise disease in {p.mean():.0%} of the plots, and "
-            f"{true.mean():.0%} have it. Class weights and resampling do that. Fit without them, "
-            "or repair the probabilities afterwards."
+            f"{true.mean():.0%} have it. Class weights and resampling are a common cause. Fit "
+            "without them, or recalibrate on untouched rows. For a logistic regression, prior "
+            "correction works too."
         )
-        return Mistake("balanced probabilities", advice, "09")
+        return Mistake("probabilities too high", advice, "09")
     advice = (
         "Your probabilities are far from the true risks. Draw a reliability curve on held-out "
         "plots, and compare a few models by their Brier score, a simple one too."
     )
     return Mistake("poor probabilities", advice, "09")
-
-
-def _in_decisions(p: np.ndarray, spray: np.ndarray, key: Key, explained: bool) -> list[Mistake]:
-    """`explained`: poor probabilities are named already, and spoil even the right cutoff."""
-    wanted = disease.cutoff(key)
-    formula = (
-        f"At your prices, a plot is worth spraying from a risk of {key['false_alarm']} / "
-        f"({key['false_alarm']} + {key['miss']}) = {wanted:.3f}."
-    )
-
-    def used(cutoff: float) -> bool:
-        return bool(np.sum(spray != (p >= cutoff)) <= 0.1 * spray.sum())
-
-    if used(0.5):
-        advice = f"You sprayed from 0.5, as predict does. That suits equal prices only. {formula}"
-        return [Mistake("cutoff of 0.5", advice, "10")]
-    if not used(wanted):
-        advice = f"You sprayed {spray.mean():.0%} of the plots. {formula}"
-        return [Mistake("cutoff does not fit the prices", advice, "10")]
-    advice = "Your cutoff is right, but a better model was within reach. Compare a few by the bill."
-    return [] if explained else [Mistake("weak model", advice, "05")]
 
 
 HOMEWORK = Homework(

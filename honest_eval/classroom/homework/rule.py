@@ -1,16 +1,39 @@
 """The marking rule. The notebooks print these numbers, and docs/homework.md tests them."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from honest_eval.classroom.homework.paper import Mistake, Verdict
 
-CLAIM_FULL, CLAIM_NONE = 0.15, 0.40  # how far off, as a share of what was delivered
-GAIN_NONE, GAIN_FULL = 0.25, 0.70  # of the way from the baseline to the true law
+CLAIM_FULL, CLAIM_NONE = 0.20, 0.40  # how far off, as a share of what was delivered
+MEASURED_FULL, MEASURED_NONE = 0.03, 0.08  # and as a share of the held-out predictions' score
+GAIN_NONE, GAIN_FULL = 0.25, 0.50  # of the way from the baseline to the true law
+CUTOFF_NONE, CUTOFF_FULL = 0.65, 0.85  # of the saving at the probabilities' best cutoff
+SPLIT_FULL, SPLIT_NONE = 0.05, 0.5  # the share of test rows whose field also trains
 CHANCE = 0.1  # a correlation that 3,000 unrelated rows reach once in 20 million tries
 
 
+class Part(NamedTuple):
+    """What one part of a homework earns, what it was marked on, and why it lost marks."""
+
+    share: float
+    fact: str
+    mistakes: list[Mistake]
+
+
+def verdict(
+    parts: dict[str, Part], claimed: float, delivered: float, baseline: float, best: float
+) -> Verdict:
+    """Put the parts together. A part with full marks names no mistake."""
+    shares = {name: round(part.share, 2) for name, part in parts.items()}
+    facts = {name: part.fact for name, part in parts.items()}
+    named = [m for name, part in parts.items() if shares[name] < 1 for m in part.mistakes]
+    return Verdict(shares, claimed, delivered, baseline, best, facts, list(dict.fromkeys(named)))
+
+
 def ramp(value: float, none: float, full: float) -> float:
-    return float(np.clip((value - none) / (full - none), 0, 1))
+    return round(float(np.clip((value - none) / (full - none), 0, 1)), 2)
 
 
 def gain(delivered: float, baseline: float, best: float) -> float:
@@ -21,13 +44,60 @@ def usefulness(gained: float) -> float:
     return ramp(gained, GAIN_NONE, GAIN_FULL)
 
 
-def closeness(claimed: float, delivered: float) -> float:
-    return ramp(abs(claimed - delivered) / delivered, CLAIM_NONE, CLAIM_FULL)
+def claim(
+    claimed: float,
+    measured: float,
+    delivered: float,
+    gained: float,
+    tainted: Mistake | None,
+    too_low: Mistake,
+) -> Part:
+    """Mark a claim by what was delivered, and by `measured`, its held-out predictions' score.
+
+    `tainted` says why those predictions prove nothing, if that is so.
+    """
+    close = ramp(abs(claimed - delivered) / delivered, CLAIM_NONE, CLAIM_FULL)
+    backed = ramp(abs(claimed - measured) / max(measured, 1e-9), MEASURED_NONE, MEASURED_FULL)
+    useful = ramp(gained, 0, GAIN_NONE)  # it is easy to be honest about a model that does nothing
+    fact, mistakes = claim_fact(claimed, delivered, gained), []
+    if tainted:
+        fact += " It earns nothing, because your held-out predictions were not a fair test."
+        mistakes.append(tainted)
+    if backed < 1:
+        score = f"{measured:,.0f}" if measured >= 100 else f"{measured:.3g}"
+        fact += f" It is not the score of your held-out predictions, which is {score}."
+        advice = (
+            f"Your held-out predictions score {score}, and you claimed another number. Work out "
+            "your claim from them, in the measure and the unit that the task asks for."
+        )
+        mistakes.append(Mistake("claim not from the held-out predictions", advice, "02"))
+    if close < 1 and not mistakes:
+        mistakes.append(too_low if claimed < delivered else too_high())
+    if useful < 1:
+        advice = (
+            "Your model does little or no better than the baseline, and so your claim about it "
+            "counts for less. Score the baseline on the same held-out rows, and compare."
+        )
+        mistakes.append(Mistake("little gain over the baseline", advice, "01"))
+    return Part(0.0 if tainted else close * backed * useful, fact, mistakes)
 
 
-def claim_share(claimed: float, delivered: float, gained: float) -> float:
-    """It is easy to be honest about a model that does nothing, so that earns nothing."""
-    return closeness(claimed, delivered) * ramp(gained, 0, GAIN_NONE)
+def not_held_out(causes: str, lesson: str) -> Mistake:
+    advice = (
+        "Your held-out predictions go with the luck of their own rows, as training predictions "
+        "do, or your final model learnt little more from those rows. So their score proves "
+        f"nothing, even if it is near the truth. {causes} Only “fitted” comes from the final model."
+    )
+    return Mistake("predictions not held out", advice, lesson)
+
+
+def too_high() -> Mistake:
+    advice = (
+        "Your model does better than you said. Check that you used the measure and the unit that "
+        "the task asks for. Add nothing to be safe: report what you measured on held-out rows "
+        "that are like the new ones, for the same model that made your predictions."
+    )
+    return Mistake("claim too high", advice, "02")
 
 
 def gain_fact(gained: float, rival: str = "the baseline") -> str:
@@ -61,16 +131,3 @@ def unrelated(verdict: Verdict, lesson: str) -> Verdict:
     )
     facts = dict.fromkeys(verdict.facts, "The predictions do not follow your table.")
     return verdict._replace(shares=dict.fromkeys(facts, 0.0), facts=facts, mistakes=[mistake])
-
-
-def claim_mistakes(claimed: float, delivered: float, too_low: Mistake) -> list[Mistake]:
-    if closeness(claimed, delivered) == 1:
-        return []
-    if claimed < delivered:
-        return [too_low]
-    advice = (
-        "Your model does better than you said. Check that you used the measure and the unit that "
-        "the task asks for. Add nothing to be safe: report what you measured on held-out rows, "
-        "for the same model that made your predictions."
-    )
-    return [Mistake("claim too high", advice, "02")]

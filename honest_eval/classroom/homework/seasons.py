@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import brentq
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from helpers.simulations.farm import Farm
-from honest_eval.classroom.form import NEW_PLOTS, NO_CHANGE, SEASONS
+from honest_eval.classroom.form import NEW_ROWS, PLOTS_A_SEASON, SEASONS
 from honest_eval.classroom.homework import disease, rule
+from honest_eval.classroom.homework.evidence import Evidence
 from honest_eval.classroom.homework.paper import Homework, Key, Mistake, Paper, Verdict
+from honest_eval.classroom.homework.spraying import Spraying
 
-PLOTS_A_SEASON = 3_000
 SIGNS = {
     "label shift": "Disease became far more common, while diseased and healthy plots each looked "
     "as they always had.",
@@ -25,109 +25,111 @@ SIGNS = {
 
 def draw(farm: Farm) -> Paper:
     rng = farm.rng("laws")
-    world = disease.Disease.on(farm, rng.uniform(0.08, 0.12), noise=rng.uniform(0.8, 0.95))
-    prices, usual = disease.prices(rng, 2.5, 3.5), world.prevalence
-    change, first = rng.choice(list(SIGNS)).item(), int(rng.integers(8, SEASONS - 1))
-    odd = int(rng.integers(2, first - 1))
-    outbreak, turn = rng.uniform(0.45, 0.55), np.radians(rng.uniform(55, 75))
-    sensor_slopes = world.slopes @ world.mixture
-    broken = np.abs(sensor_slopes).argmax()
-    # It hides disease. A fault that invents some is half mended by any refit, even a blind one.
-    fault = world.mixture[:, broken] * -3 / sensor_slopes[broken]
+    change, first = rng.choice(list(SIGNS)).item(), int(rng.integers(3, SEASONS))
+    odd = int(rng.choice([n for n in range(2, SEASONS) if n != first]))
+    # The old strain, a new strain and the weather each show in their own part of the spectrum.
+    spectrum = rng.permutation(np.arange(len(disease.BANDS)).reshape(3, -1))
+    old_bands, new_bands, weather = rng.permuted(spectrum, axis=1)[:, :3]
+    prevalence, distance = rng.uniform(0.13, 0.33), rng.uniform(2.0, 2.3)
+    prices = disease.prices(rng, prevalence, rng.uniform(3.5, 4.5))
+    before = after = disease.Disease.in_bands(old_bands, distance, prevalence, rng)
+    fault = np.zeros(len(disease.BANDS))
+    if change == "label shift":
+        before = after._replace(prevalence=expit(logit(prevalence) - 2))
+    elif change == "concept drift":
+        after = disease.Disease.in_bands(new_bands, distance, prevalence, rng)
+    else:  # It hides disease. A fault that invents some is half mended by any refit.
+        broken = np.abs(before.slopes).argmax()
+        fault[broken] = -3 / before.slopes[broken]
 
-    def season(number: int, n: int) -> tuple[pd.DataFrame, np.ndarray]:
-        now = change if number >= first else NO_CHANGE
-        prevalence = outbreak if now == "label shift" else usual
-        traits = world.traits(n, f"season {number}", prevalence)
-        traits[:, disease.WEATHER] += 1.5 * (number == odd)
-        true = world.risk(traits, prevalence)
-        if now == "concept drift":
-            true = _new_strain(world, traits, turn)
-        if now == "sensor fault":
-            traits += fault
-        return world.readings(traits).assign(risk=world.risk(traits, usual).round(3)), true
+    def season(number: int, n: int) -> tuple[np.ndarray, np.ndarray]:
+        world = after if number >= first else before
+        plots = world.plots(n, farm.rng(f"season {number}"))
+        plots[:, weather] += 2 * (number == odd)
+        return plots + fault * (number >= first), world.risk(plots)
 
-    past = []
-    for number in range(1, SEASONS + 1):
-        plots, true = season(number, PLOTS_A_SEASON)
-        plots.insert(0, "season", number)
-        past.append(plots.assign(diseased=world.outcomes(true, f"season {number}")))
-    new, true = season(SEASONS + 1, NEW_PLOTS)
-    tables = {"seasons.csv": pd.concat(past, ignore_index=True), "next_season.csv": new}
-    key = {"true": true, "old": new.risk.to_numpy(), "change": change, "first": first, "odd": odd}
-    words = {"columns": world.meanings, "plots_a_season": PLOTS_A_SEASON}
-    return Paper(tables, words | prices, key | prices)
+    def table(plots: np.ndarray) -> pd.DataFrame:
+        return disease.readings(plots).assign(risk=before.risk(plots).round(3))
 
-
-def _new_strain(world: disease.Disease, traits: np.ndarray, turn: float) -> np.ndarray:
-    """Risks under a rule that is turned towards an idle trait, with disease as common as ever."""
-    slopes = np.cos(turn) * world.slopes
-    slopes[disease.STRAIN] = np.sin(turn) * np.linalg.norm(world.slopes)
-    score = traits @ slopes
-    return expit(brentq(lambda b: expit(b + score).mean() - world.prevalence, -20, 20) + score)
+    numbers = np.arange(1, SEASONS + 1)
+    plots, risk = map(
+        np.concatenate, zip(*(season(n, PLOTS_A_SEASON) for n in numbers), strict=True)
+    )
+    past = table(plots).assign(diseased=0)
+    past.insert(0, "season", numbers.repeat(PLOTS_A_SEASON))
+    for era in (past.season < first, past.season >= first):
+        past.loc[era, "diseased"] = disease.outcomes(
+            plots[era], risk[era], farm.rng(f"outcomes {era.idxmax()}"), PLOTS_A_SEASON
+        )
+    new, true = season(SEASONS + 1, NEW_ROWS)
+    tables = {"seasons.csv": past, "next_season.csv": table(new)}
+    key = {"true": true, "old": before.risk(new).round(3), "known_true": risk}
+    key |= {"diseased": past.diseased.to_numpy(), "change": change, "first": first, "odd": odd}
+    return Paper(tables, {"bands": disease.BANDS, **prices}, key | prices)
 
 
 def judge(answers: dict[str, Any], key: Key) -> Verdict:
-    spray, claimed = np.array(answers["spray"]), answers["claimed_bill"]
-    old, ideal = (key[risk] >= disease.cutoff(key) for risk in ("old", "true"))
-    delivered, best = disease.bill(spray, key), disease.bill(ideal, key)
-    baseline = min(disease.bill(old, key), disease.bill(0, key), disease.bill(1, key))
-    gained = rule.gain(delivered, baseline, best)
-    season, change = answers["first_season"], answers["change"]
-    shares = {
-        "when": float(season == key["first"]),
-        "what": float(change == key["change"]),
-        "repair": rule.usefulness(gained),
-        "claim": rule.claim_share(claimed, delivered, gained),
-    }
-    facts = {
-        "when": f"You named {f'season {season}' if season else 'no season'}. "
-        f"It was season {key['first']}.",
-        "what": f"You said “{change}”. It was “{key['change']}”.",
-        "repair": rule.gain_fact(gained),
-        "claim": rule.claim_fact(claimed, delivered, gained),
-    }
+    work = Spraying(answers, key, key["old"] >= disease.cutoff(key))
+    season, change, first = answers["first_season"], answers["change"], key["first"]
+    tested = np.array(answers["test_seasons"])
+    true, diseased = (
+        key[name].reshape(SEASONS, -1)[tested - 1].ravel() for name in ("known_true", "diseased")
+    )
+    # A mended old model learns nothing from these plots, so the final model need not differ.
+    evidence = Evidence.of_plots(answers["held_out"], answers["fitted"], true, diseased)
+    seen = not evidence.fair(refitted=False)
 
-    mistakes = []
-    harmed = shares["repair"] < 1 or (shares["claim"] < 1 and claimed < delivered)
-    stale = harmed and np.mean((spray == old)[old != ideal]) > 0.25  # it sides with the old model
-    if stale or change == NO_CHANGE:
+    weak = (
+        f"A cheaper repair was within reach. The seasons before {first} describe a farm that is "
+        "gone. Compare a few repairs on held-out plots from after the change, a simple one too."
+    )
+    too_low = (
+        "You paid more next season than on your held-out plots. Did the same model, with the "
+        "same columns and the same repairs, make both sets of probabilities? A test on few "
+        "plots can also be lucky."
+    )
+    claim = work.claim(diseased, seen, Mistake("claim too low", too_low, "11"))
+    if (outdated := np.mean(tested < first)) and claim.share < 1:
         advice = (
-            f"The world changed in season {key['first']}, and earlier seasons describe a farm that "
-            "is gone. Work out the bill season by season. Then fit and test on the seasons since "
-            "the change: mixed in, the old plots outvote the new ones. If you did that, check your "
-            f"cutoff. Your prices give {disease.cutoff(key):.2f}, and predict uses 0.5."
+            f"{outdated:.0%} of your test plots come from before the change in season {first}. "
+            "They cannot tell you what next season will cost."
         )
-        mistakes.append(Mistake("drift ignored", advice, "11"))
-    elif shares["repair"] < 1:
+        claim.mistakes.insert(0, Mistake("tested on seasons before the change", advice, "11"))
+    repair = work.decisions(Mistake("weak repair", weak, "11"))
+    if np.allclose(work.p, key["old"], atol=1e-3):
         advice = (
-            "A cheaper repair was within reach. Compare a few on held-out plots from after the "
-            f"change, and spray from the cutoff that your prices give: {disease.cutoff(key):.2f}."
+            f"You kept the old model's probabilities, which have been wrong since season {first}. "
+            "Mend them, or fit a new model on the seasons since then."
         )
-        mistakes.append(Mistake("weak repair", advice, "11"))
-    if change != NO_CHANGE:
-        mistakes += _in_diagnosis(season, change, key)
-    if not stale:
-        advice = (
-            "You paid more than you said. Measure the bill on plots from after the change, which "
-            "the repaired model has not trained on."
-        )
-        too_low = Mistake("claim too low", advice, "11")
-        mistakes += disease.bill_mistakes(claimed, delivered, too_low)
-
-    verdict = Verdict(shares, claimed, delivered, baseline, best, facts, mistakes)
-    related = rule.follows(spray, key["true"]) or rule.follows(spray, key["old"])
+        repair = repair._replace(mistakes=[Mistake("old model kept", advice, "11")])
+    named = f"season {season}" if season else "no season"
+    parts = {
+        "when": rule.Part(
+            float(season == first),
+            f"You named {named}. It was season {first}.",
+            diagnosis_mistakes(season, key["change"], key),
+        ),
+        "what": rule.Part(
+            float(change == key["change"]),
+            f"You said “{change}”. It was “{key['change']}”.",
+            diagnosis_mistakes(first, change, key),
+        ),
+        "repair": repair,
+        "claim": claim,
+    }
+    verdict = rule.verdict(parts, *work.bills)
+    related = rule.follows(work.p, key["true"]) or rule.follows(work.p, key["old"])
     return verdict if related else rule.unrelated(verdict, "11")
 
 
-def _in_diagnosis(season: int | None, change: str, key: Key) -> list[Mistake]:
+def diagnosis_mistakes(season: int | None, change: str, key: Key) -> list[Mistake]:
     mistakes = []
     if season == key["odd"]:
         advice = (
-            f"Season {season} had odd weather, which moved the readings and left the bill alone. "
-            "An input alarm does not mean harm."
+            f"Season {season} had odd weather, which moved the readings and did no harm. "
+            "An alert about the readings does not mean harm."
         )
-        mistakes.append(Mistake("harmless alarm taken for the change", advice, "11"))
+        mistakes.append(Mistake("harmless alert taken for the change", advice, "11"))
     elif season != key["first"]:
         advice = (
             f"Work out the old model's bill for each season. It jumps in season {key['first']}."

@@ -23,12 +23,12 @@ GOOD_MARK, OF_THE_RIGHT, OF_THE_WRONG, LEAST_LOST = 90, 0.95, 0.10, 0.5
 
 
 class SimulatedClass:
-    def __init__(self, place, number, size, seed=0):
+    def __init__(self, place, number, size, seed=0, version=form.FORMAT):
         """The secret is fixed by `seed`, so that a run can be repeated."""
         self.number, self.path = number, place / f"homework {number}"
         self.students = [Student(f"{k:05}", f"Student {k}") for k in range(1, size + 1)]
         secret = hashlib.sha256(f"class {seed}".encode()).digest()
-        self.folder = ClassFolder(self.path, number, secret, [])
+        self.folder = ClassFolder(self.path, number, secret, [], version)
         self.folder.enrol(self.students)
         self.roster = place / "roster.csv"
         pd.DataFrame(self.students).to_csv(self.roster, index=False)
@@ -36,12 +36,13 @@ class SimulatedClass:
         self.papers = [self._paper(student) for student in self.students]
 
     def _paper(self, student):
-        paper = HOMEWORKS[self.number].draw(self.folder.farm(student))
+        paper = self.folder.task.draw(self.folder.farm(student))
         tables = {n: pd.read_csv(self.path / HAND_OUT / student.id / n) for n in paper.tables}
         return paper._replace(tables=tables, key=None)
 
     def file(self, student, answers):
-        return form.text(self.number, student.id, self.folder.code(student), answers).encode()
+        code = self.folder.code(student)
+        return form.text(self.number, student.id, code, answers, self.folder.version).encode()
 
     def work(self, way):
         return [
@@ -63,7 +64,9 @@ class SimulatedClass:
         texts = dict.fromkeys(["id", "name", "why", "files", "reasons"], str)
         book = pd.read_csv(self.path / "gradebook.csv", converters=texts)
         marked = book[book.status == "marked"]
-        assert marked.why.eq("").equals(marked.total.eq(100)), "feedback contradicts a mark"
+        assert marked.why.fillna("").eq("").equals(marked.total.eq(100)), (
+            "feedback contradicts a mark"
+        )
         return book
 
 
@@ -78,7 +81,7 @@ def wrong_ways(group, ways=shortcuts.SHORTCUTS):
     for name, (way, fakes, mistake) in ways[group.number].items():
         book, most = group.marked(group.work(way)), sum(map(group.folder.task.parts.get, fakes))
         lost, good = 1 - book[fakes].sum(axis=1).mean() / most, (book.total >= GOOD_MARK).mean()
-        named = book.why.str.contains(mistake).mean()
+        named = book.why.fillna("").str.contains(mistake).mean()
         # A small class may have one lucky student.
         allowed = max(OF_THE_WRONG, 1 / len(book))
         holds = lost >= LEAST_LOST and good <= allowed and 1 - named <= allowed + 1e-9

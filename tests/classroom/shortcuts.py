@@ -197,6 +197,18 @@ SHORTCUTS = {
             changed(last_season, first_season=odd_season, change=at("sensor fault")), *DIAGNOSIS
         ),
         "The training bill": Shortcut(training(refit), CLAIM, SEEN),
+        "The old model's first bill, claimed for the repair": Shortcut(
+            instead(
+                refit,
+                partial(old_model, season=1),
+                "test_seasons",
+                "held_out",
+                "fitted",
+                "claimed_bill",
+            ),
+            CLAIM,
+            "before the change",
+        ),
         "The old model": Shortcut(old_model, ["repair"], "old model kept"),
         "The old model, tested on season 1": Shortcut(
             partial(old_model, season=1), ["repair", "claim"], "before the change"

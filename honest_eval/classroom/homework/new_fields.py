@@ -119,7 +119,7 @@ def judge(answers: dict[str, Any], key: Key) -> Verdict:
     # A leaking column also tells a model the luck, so then the evidence cannot blame the split.
     unused = np.array_equal(held_out, fitted) if leaked else not evidence.fair(refitted=True)
     split = _split(answers["rounds"], unused, key)
-    tainted = split.mistakes[0] if split.share < 1 else model.mistakes[0] if leaked else None
+    tainted = split.mistakes[0] if split.share < 0.5 else model.mistakes[0] if leaked else None
     advice = (
         "Your error on the new fields is larger than on your held-out rows. Did the same model, "
         "with the same columns in the same order, make both sets of predictions?"

@@ -9,7 +9,7 @@ from honest_eval.classroom.form import NEW_ROWS, PLOTS
 from honest_eval.classroom.homework import disease, rule
 from honest_eval.classroom.homework.evidence import Evidence
 from honest_eval.classroom.homework.paper import Homework, Key, Mistake, Paper, Verdict
-from honest_eval.classroom.homework.spraying import Spraying
+from honest_eval.classroom.homework.spraying import NOT_HELD_OUT, Spraying
 
 
 def draw(farm: Farm) -> Paper:
@@ -52,7 +52,7 @@ def judge(answers: dict[str, Any], key: Key) -> Verdict:
         "decisions": work.decisions(Mistake("weak model", weak, "05")),
         "claim": work.claim(
             key["diseased"],
-            not evidence.fair(refitted=True),
+            None if evidence.fair(refitted=True) else NOT_HELD_OUT,
             Mistake("claim too low", too_low, "10"),
         ),
     }

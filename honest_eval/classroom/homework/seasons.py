@@ -11,7 +11,7 @@ from honest_eval.classroom.form import NEW_ROWS, PLOTS_A_SEASON, SEASONS
 from honest_eval.classroom.homework import disease, rule
 from honest_eval.classroom.homework.evidence import Evidence
 from honest_eval.classroom.homework.paper import Homework, Key, Mistake, Paper, Verdict
-from honest_eval.classroom.homework.spraying import Spraying
+from honest_eval.classroom.homework.spraying import NOT_HELD_OUT, Spraying
 
 SIGNS = {
     "label shift": "Disease became far more common, while diseased and healthy plots each looked "
@@ -51,19 +51,19 @@ def draw(farm: Farm) -> Paper:
     def table(plots: np.ndarray) -> pd.DataFrame:
         return disease.readings(plots).assign(risk=before.risk(plots).round(3))
 
-    numbers = np.arange(1, SEASONS + 1)
+    numbers = range(1, SEASONS + 1)
     plots, risk = map(
         np.concatenate, zip(*(season(n, PLOTS_A_SEASON) for n in numbers), strict=True)
     )
     past = table(plots).assign(diseased=0)
-    past.insert(0, "season", numbers.repeat(PLOTS_A_SEASON))
+    past.insert(0, "season", np.repeat(numbers, PLOTS_A_SEASON))
     for era in (past.season < first, past.season >= first):
         past.loc[era, "diseased"] = disease.outcomes(
             plots[era], risk[era], farm.rng(f"outcomes {era.idxmax()}"), PLOTS_A_SEASON
         )
     new, true = season(SEASONS + 1, NEW_ROWS)
     tables = {"seasons.csv": past, "next_season.csv": table(new)}
-    key = {"true": true, "old": before.risk(new).round(3), "known_true": risk}
+    key: Key = {"true": true, "old": before.risk(new).round(3), "known_true": risk}
     key |= {"diseased": past.diseased.to_numpy(), "change": change, "first": first, "odd": odd}
     return Paper(tables, {"bands": disease.BANDS, **prices}, key | prices)
 
@@ -77,7 +77,7 @@ def judge(answers: dict[str, Any], key: Key) -> Verdict:
     )
     # A mended old model learns nothing from these plots, so the final model need not differ.
     evidence = Evidence.of_plots(answers["held_out"], answers["fitted"], true, diseased)
-    seen = not evidence.fair(refitted=False)
+    tainted = None if evidence.fair(refitted=False) else NOT_HELD_OUT
 
     weak = (
         f"A cheaper repair was within reach. The seasons before {first} describe a farm that is "
@@ -88,13 +88,15 @@ def judge(answers: dict[str, Any], key: Key) -> Verdict:
         "same columns and the same repairs, make both sets of probabilities? A test on few "
         "plots can also be lucky."
     )
-    claim = work.claim(diseased, seen, Mistake("claim too low", too_low, "11"))
-    if (outdated := np.mean(tested < first)) and claim.share < 1:
-        advice = (
-            f"{outdated:.0%} of your test plots come from before the change in season {first}. "
-            "They cannot tell you what next season will cost."
-        )
-        claim.mistakes.insert(0, Mistake("tested on seasons before the change", advice, "11"))
+    low = Mistake("claim too low", too_low, "11")
+    advice = (
+        f"{np.mean(tested < first):.0%} of your test plots come from before the change in season "
+        f"{first}. Such plots can mislead you about what next season will cost."
+    )
+    outdated = Mistake("tested on seasons before the change", advice, "11")
+    claim = work.claim(diseased, outdated if tested.max() < first else tainted, low)
+    if tested.min() < first:
+        claim.mistakes.insert(0, outdated)
     repair = work.decisions(Mistake("weak repair", weak, "11"))
     if np.allclose(work.p, key["old"], atol=1e-3):
         advice = (

@@ -9,6 +9,9 @@ from honest_eval.classroom.homework.paper import Key, Mistake
 
 NEAR = 0.1  # a cutoff within this share of another is taken for it, rounded
 BLIND, SIGHTED = 0.02, 0.08  # recall less the false-alarm rate
+NOT_HELD_OUT = rule.not_held_out(
+    "Predict each plot with a model that was fitted, and calibrated, without it.", "02"
+)
 
 
 class Spraying:
@@ -20,7 +23,8 @@ class Spraying:
         self.p, self.cutoff = np.array(answers["probability"]), answers["cutoff"]
         self.spray = self.p >= self.cutoff
         self.delivered = disease.bill(self.spray, key)
-        self.baseline = min(disease.bill(spray, key) for spray in (0, 1, *rivals))
+        blind = disease.bill(0, key), disease.bill(1, key)
+        self.baseline = min(*blind, *(disease.bill(spray, key) for spray in rivals))
         self.best = disease.bill(key["true"] >= disease.cutoff(key), key)
         self.gained = rule.gain(self.delivered, self.baseline, self.best)
         reachable = rule.gain(disease.at_best_cutoff(self.p, key), self.baseline, self.best)
@@ -34,7 +38,7 @@ class Spraying:
         """Mark the gain, and a cutoff other than the prices' own by what it throws away."""
         share, fact = rule.usefulness(self.gained), rule.gain_fact(self.gained)
         mistakes = [weak] if rule.usefulness(self.potential) < 1 else []
-        kept = max(self.gained, 0) / self.potential if self.potential > 0 else 0
+        kept = max(self.gained, 0) / self.potential if self.potential > 0 else 1
         fit = rule.ramp(kept, rule.CUTOFF_NONE, rule.CUTOFF_FULL)
         if not self._near(disease.cutoff(self.key)):
             if fit < share:
@@ -68,12 +72,10 @@ class Spraying:
         )
         return Mistake(name, advice, "10")
 
-    def claim(self, diseased: np.ndarray, seen: bool, too_low: Mistake) -> rule.Part:
+    def claim(self, diseased: np.ndarray, tainted: Mistake | None, too_low: Mistake) -> rule.Part:
         """Mark the claim. `diseased` has the labels of the plots behind it."""
         alarms = np.array(self.answers["held_out"]) >= self.cutoff
         measured, true = disease.bill(alarms, self.key, diseased), self.key["true"]
-        causes = "Predict each plot with a model that was fitted, and calibrated, without it."
-        tainted = rule.not_held_out(causes, "02") if seen else None
         # A wrong cutoff has cost its marks already, so the gain that counts here is at the best.
         share, fact, mistakes = rule.claim(
             self.answers["claimed_bill"], measured, self.delivered, self.potential, tainted, too_low

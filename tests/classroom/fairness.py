@@ -61,12 +61,12 @@ class SimulatedClass:
             (self.path / HAND_IN / name).parent.mkdir(parents=True, exist_ok=True)
             (self.path / HAND_IN / name).write_bytes(content)
         self.said = "\n".join(write_marks(self.path))
-        texts = dict.fromkeys(["id", "name", "why", "files", "reasons"], str)
-        book = pd.read_csv(self.path / "gradebook.csv", converters=texts)
-        marked = book[book.status == "marked"]
-        assert marked.why.fillna("").eq("").equals(marked.total.eq(100)), (
-            "feedback contradicts a mark"
+        texts = dict.fromkeys(["id", "name", "why", "files", "reasons"], "str")
+        book = pd.read_csv(self.path / "gradebook.csv", dtype=texts).fillna(
+            dict.fromkeys(texts, "")
         )
+        marked = book[book.status == "marked"]
+        assert marked.why.eq("").equals(marked.total.eq(100)), "feedback contradicts a mark"
         return book
 
 
@@ -81,7 +81,7 @@ def wrong_ways(group, ways=shortcuts.SHORTCUTS):
     for name, (way, fakes, mistake) in ways[group.number].items():
         book, most = group.marked(group.work(way)), sum(map(group.folder.task.parts.get, fakes))
         lost, good = 1 - book[fakes].sum(axis=1).mean() / most, (book.total >= GOOD_MARK).mean()
-        named = book.why.fillna("").str.contains(mistake).mean()
+        named = book.why.str.contains(mistake).mean()
         # A small class may have one lucky student.
         allowed = max(OF_THE_WRONG, 1 / len(book))
         holds = lost >= LEAST_LOST and good <= allowed and 1 - named <= allowed + 1e-9

@@ -1,4 +1,4 @@
-"""The fairness study on a small class. tests/classroom/fairness.py runs it on 120."""
+"""The fairness study on a small class. tests/classroom/fairness.py runs it on a large one."""
 
 import json
 from functools import cache

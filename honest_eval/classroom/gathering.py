@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from helpers.storage import PRIVATE
 
-MOST_BYTES = 1_000_000
+MOST_BYTES = 2_000_000
 # Of a platform's zip, and of a student's own zip inside that one.
 MOST_MEMBERS, MOST_INNER_MEMBERS, MOST_INNER_BYTES = 20_000, 200, 20_000_000
 DEEPEST = 3

@@ -77,7 +77,7 @@ BAD = {
         lambda file: edited(file, code=None),
     ],
     "oversized": [
-        lambda file: file + b" " * 1_000_000,
+        lambda file: file + b" " * 2_000_000,
         lambda file: zipped({"x.json": bytes(30_000_000)}),
         lambda file: zipped({"a": zipped({"b": zipped({"c": zipped({"x.json": file})})})}),
     ],
@@ -108,7 +108,7 @@ def test_a_second_version_is_never_dropped_for_where_it_lies(group):
 
 def test_the_hand_out_sent_back_is_the_wrong_file_whatever_its_size(group):
     notebook = (group.path / "hand-out" / "00001" / "homework-2.ipynb").read_bytes()
-    files = {"work.ipynb": notebook + b" " * 1_000_000, "00002/plots.csv": b"1,2\n" * 300_000}
+    files = {"work.ipynb": notebook + b" " * 2_000_000, "00002/plots.csv": b"1,2\n" * 600_000}
     book = group.marked(files | {"renamed.csv": group.good[2]})
     assert outcome(book) == [("wrong file", 0), ("wrong file", 0), FULL]
 

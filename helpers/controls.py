@@ -62,7 +62,7 @@ def cutoff(value: float = 0.5) -> widgets.Widget:
 
 def cost_ratio(value: float = 18) -> widgets.Widget:
     """The price of a miss over that of a false alarm, in roughly equal steps on a log scale."""
-    return steps("Cost ratio (log)", value, COST_RATIOS, "{:g}")
+    return steps("Cost ratio (log)", value, sorted({*COST_RATIOS, value}), "{:g}")
 
 
 def noise_level(value: float = 1.0, low: float = 0.5, high: float = 3.0) -> widgets.Widget:

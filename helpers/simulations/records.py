@@ -45,19 +45,3 @@ def spray_records(farm: Farm, n: int, batch: str, policy: str = "scout") -> pd.D
     sprayed = (rng.random(n) < np.where(diseased, *SPRAY_CHANCES[policy])).astype(int)
     harvest = plots["yield"] - diseased * (3 - 1.5 * sprayed)
     return plots[["nitrogen", "moisture"]].assign(sprayed=sprayed, **{"yield": harvest})
-
-
-def scouting_records(
-    farm: Farm, n: int, batch: str, noise: float = 1.0
-) -> tuple[pd.DataFrame, np.ndarray]:
-    """A scout's six notes on each plot, and its label. Only the first three tell of disease."""
-    plots, rng = farm.plots(n, batch, noise=noise), farm.rng(f"scouting {batch}")
-    notes = {
-        "humidity": plots.humidity,
-        "wet_leaves": (plots.leaf_wetness > 0.8).astype(int),
-        "pale_leaves": (plots.greenness < -1.4).astype(int),
-        "ticket": 1_000 + rng.choice(9_000, n),
-        "hour": rng.uniform(7, 17, n),
-        "km_from_gate": rng.uniform(0, 2, n),
-    }
-    return pd.DataFrame(notes), plots.diseased.to_numpy()

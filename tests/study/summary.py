@@ -77,6 +77,16 @@ def report(intervals, gaps, limits):
     linear = linear.assign(score=linear.metric + ", " + linear.split).sort_values("score")
     widths = by(linear, "width", "score", "groups", "median")
     yield "Median width, for an error over its value\n\n" + markdown(widths, "{:.2f}")
+    yield from verdicts(gaps)
+    limits = limits[limits.groups >= 5]
+    limits = limits.assign(off=abs(limits.measured - limits.delivered))
+    columns = ["false slice", "doubled slice", "measured", "delivered", "off", "as stated"]
+    for key in ("split", "groups", "target"):
+        means = limits.groupby(key, sort=False)[columns].mean()
+        yield f"Slices and ranges by {key}\n\n" + markdown(means, "{:.1%}")
+
+
+def verdicts(gaps):
     false = gaps[gaps.effect.isin(["none", "hidden"]) & (gaps.split != "row")]
     yield f"False gaps\n\n{false.groupby(['effect', 'split']).found.agg(['sum', 'count'])}\n"
     real = gaps[gaps.effect.isin(["strong", "dominant"]) & gaps.split.isin(SPLITS)]
@@ -85,9 +95,3 @@ def report(intervals, gaps, limits):
     found = by(real, "found", "kind", "groups", lambda f: f"{f.sum()} of {len(f)}")
     yield "Real gaps found\n\n" + markdown(found.sort_index(), "{}")
     yield f"In all: {real.found.sum()} of {len(real)}\n"
-    limits = limits[limits.groups >= 5]
-    limits = limits.assign(off=abs(limits.measured - limits.delivered))
-    columns = ["false slice", "doubled slice", "measured", "delivered", "off", "as stated"]
-    for key in ("split", "groups", "target"):
-        means = limits.groupby(key, sort=False)[columns].mean()
-        yield f"Slices and ranges by {key}\n\n" + markdown(means, "{:.1%}")

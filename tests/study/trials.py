@@ -18,7 +18,7 @@ from tests.study import worlds
 
 
 class Scaler(StandardScaler):
-    """What the report's preparation does to numbers without gaps, in a tenth of the time."""
+    """What the report's preparation does to complete numbers, in a tenth of the time."""
 
     def fit_transform(self, X):
         return super().fit(X.to_numpy()).transform(X.to_numpy())
@@ -53,19 +53,19 @@ def fit(design, seed, forest):
         else:
             by_model = fitting.held_out_predictions(task, models, plan.splits["honest"])
             fits = Fits(plan, {("honest", name): p for name, p in by_model.items()})
-        rows = np.split(np.arange(len(with_fresh.y)), [worlds.ROWS])
+        rows = np.split(np.arange(len(with_fresh.y)), [design.rows])
         fresh = fitting.predict(with_fresh, models, *rows)
     # ROC-AUC is taken within sets of as many groups as a fold holds.
     _, test = plan.splits["honest"][0]
-    fold = with_fresh.groups[worlds.ROWS :] // len(np.unique(plan.groups[test]))
+    fold = with_fresh.groups[design.rows :] // len(np.unique(plan.groups[test]))
     if task.kind == "row":
         fold = 0 * fold
     truth = {
         (name, metric): value
         for name, p in fresh.items()
-        for metric, value in scoring.measure(task, with_fresh.y[worlds.ROWS :], p, fold).items()
+        for metric, value in scoring.measure(task, with_fresh.y[design.rows :], p, fold).items()
     }
-    errors = scoring.row_errors(task, with_fresh.y[worlds.ROWS :], fresh["linear"])
+    errors = scoring.row_errors(task, with_fresh.y[design.rows :], fresh["linear"])
     return fits, truth, errors
 
 
@@ -76,7 +76,7 @@ def limits(result, fresh_errors, seed):
     """
     task, plan, rng = result.task, result.plan, np.random.default_rng(seed)
     shared = plan.groups + (task.moments if task.timed else 0)
-    useless = rng.normal(size=(worlds.ROWS, 12))
+    useless = rng.normal(size=(len(task.y), 12))
     useless[:, :4] = 0.2 * useless[:, :4] + rng.normal(size=(shared.max() + 1, 4))[shared]
     plan = replace(plan, task=replace(task, X=pd.DataFrame(useless)))
 

@@ -22,6 +22,7 @@ class Design(NamedTuple):
     sizes: str  # "equal", "unequal", or "sorted": equal, in a file that is sorted by the target
     effect: str
     target: str  # "amount", "rare" or "classes"
+    rows: int = ROWS
 
 
 def designs(*choices):
@@ -55,7 +56,7 @@ def _units(design, rng):
     """The group of each row of the table."""
     n = design.groups
     weights = rng.lognormal(0, 0.7, n) if design.sizes == "unequal" else np.ones(n)
-    extra = np.diff(np.round(np.r_[0, weights.cumsum()] / weights.sum() * (ROWS - n)))
+    extra = np.diff(np.round(np.r_[0, weights.cumsum()] / weights.sum() * (design.rows - n)))
     return np.repeat(np.arange(n), 1 + extra.astype(int))
 
 
@@ -89,7 +90,7 @@ def _layout(design, rng):
         return _landscape(places, rng), {"groups": groups, "places": places}
     traits = rng.normal(size=(n + FRESH_GROUPS, 4))[groups]
     if design.split == "group and time":
-        moments = np.r_[np.arange(ROWS) % 6, np.full(FRESH_ROWS, 6)]
+        moments = np.r_[np.arange(design.rows) % 6, np.full(FRESH_ROWS, 6)]
         traits = (traits + _wandering(7, rng)[moments]) / np.sqrt(2)
         return traits, {"groups": groups, "moments": moments}
     return traits, {"groups": groups}
@@ -97,9 +98,9 @@ def _layout(design, rng):
 
 def draw(design, seed):
     """A table as a task, and the same task with the fresh rows after the table's."""
-    rng = np.random.default_rng([seed, zlib.crc32(repr(tuple(design)).encode())])
+    rng = np.random.default_rng([seed, zlib.crc32(repr(design[:5]).encode())])
     traits, keys = _layout(design, rng)
-    effect, n = EFFECTS[design.effect], len(traits)
+    effect, n, own = EFFECTS[design.effect], len(traits), slice(design.rows)
     level, spread, signature = traits[:, 0], traits[:, 1], traits[:, 2:]
     # Two features tell a row's group and nothing else: a random split can learn its level by them.
     shown = design.effect not in ("none", "hidden")
@@ -113,13 +114,13 @@ def draw(design, seed):
     elif design.target == "classes":
         y, parts = np.digitize(standard, [0, 0.8]), {"classes": ("low", "middle", "high")}
     if design.sizes == "sorted":
-        groups = keys["groups"][:ROWS]
-        order = np.argsort(pd.Series(y[:ROWS]).groupby(groups).transform("mean"), kind="stable")
-        x[:ROWS], y[:ROWS], groups[:] = x[order], y[order], pd.factorize(groups[order])[0]
+        groups = keys["groups"][own]
+        order = np.argsort(pd.Series(y[own]).groupby(groups).transform("mean"), kind="stable")
+        x[own], y[own], groups[:] = x[order], y[order], pd.factorize(groups[order])[0]
     X, kind = pd.DataFrame(x, columns=list("abcde")), design.split.split()[0]
 
     def task(rows):
         kept = {name: values[rows] for name, values in keys.items()}
         return Task(None, None, X[rows], y[rows], "y", kind, None, block_size=1, **kept, **parts)
 
-    return task(slice(ROWS)), task(slice(None))
+    return task(own), task(slice(None))

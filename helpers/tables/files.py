@@ -23,6 +23,8 @@ SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "vertical bar", 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1250"]
 ENCODINGS += ["cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "cp932", "cp949"]
 ENCODINGS += ["gb18030", "big5hkscs"]
+CELL = re.compile(rb"[^,;\t\r\n]+")
+PLAIN_CELLS = re.compile(rb"(?<![^,;\t\r\n])[\x01-\x7f]*([,;\t\r\n]|\Z)")
 QUOTED = re.compile('".*?"')
 QUOTED_NUMBER = re.compile(rb'" *[-+\d.]+,\d+ *"')
 SAVE_AGAIN = "Or save a copy as 'CSV UTF-8'."
@@ -153,9 +155,15 @@ def accented(text: str) -> list[str]:
     return [word for word in dict.fromkeys(words) if not word.isascii()][:5]
 
 
+def _accented_cells(raw: bytes) -> bytes:
+    """Each cell that is not plain ASCII, once. The rest would drown the few letters that tell."""
+    cells = dict.fromkeys(CELL.findall(PLAIN_CELLS.sub(b"", raw)))
+    return b"".join(cell + b"\n" for cell in cells)
+
+
 def _decode(raw: bytes, given: str | None) -> tuple[str, str]:
-    """The text and its encoding. Lines of plain ASCII would drown the few letters that tell."""
-    telling = b"".join(line for line in raw.splitlines(True) if not line.isascii() or 0 in line)
+    """The text and its encoding."""
+    telling = raw if 0 in raw else _accented_cells(raw)  # UTF-16 has zeros, and cannot be cut
     encoding = given or chardet.detect(
         telling, max_bytes=len(raw) + 1, compat_names=False, include_encodings=ENCODINGS
     ).get("encoding")
@@ -179,12 +187,14 @@ def _sniff(rows: dict[int, str], top: int | None) -> str:
     # A title can add an even line or two by chance, which clean cells outweigh.
     best = max(marks, key=lambda mark: len(even[mark]) + 3 * _cleanness(lines, mark), default=",")
     unpadded = (best.join(map(str.strip, line.split(best))) for line in lines)
-    spaced = _even_lines([re.sub(" +", " ", line) for line in unpadded], " ")
+    by_spaces = [re.sub(" +", " ", line) for line in unpadded]
+    spaced = _even_lines(by_spaces, " ")
     if not marks:
         return " " if len(spaced) > len(lines) / 2 else ","  # else a single column
     # A wrong separator can split every row evenly, and then takes the header for a title.
     rivals = [mark for mark in marks if mark != best and even[mark] >= even[best]]
-    if len(spaced) > len(lines) / 2 and len(spaced) > len(even[best]):
+    finer = by_spaces[-1].count(" ") > lines[-1].count(best)  # then a tie is enough
+    if len(spaced) > len(lines) / 2 and len(spaced) + finer > len(even[best]):
         rivals.append(" ")
     if rivals:
         raise Problem(

@@ -186,7 +186,10 @@ def test_asks_about_an_ambiguous_decimal_mark(file):
 
 @pytest.mark.parametrize(
     "word, encoding",
-    [("São João", "cp1252"), ("Łódź", "cp1250"), ("Поле", "cp1251"), ("土壤水分", "gb18030")],
+    [
+        *((word, "cp1252") for word in ("São João", "høst", "Århus", "año", "T (°C)")),
+        *[("Łódź", "cp1250"), ("Поле", "cp1251"), ("土壤水分", "gb18030"), ("小麦", "cp932")],
+    ],
 )
 def test_a_windows_encoding_is_read_and_its_words_are_shown(file, word, encoding):
     reading = read(file(CLEAN.replace("Müller", word).replace("Süd", "Sud").encode(encoding)))
@@ -376,6 +379,7 @@ def test_commas_in_a_title_and_in_numbers_are_no_separator(file, mark):
         ("mass, g;length, cm\n1,5;2,5\n3,5;4,5\n", ";"),
         ("Trial\nmass, g|plot\n1,5|a\n3,5|b\n", "|"),
         ("plot mass site\na 1,5 x\nb 3,5 y\n", " "),
+        ("plot mass crop|kind\na 1.5 rye|red\nb 3.5 oat|big\n", " "),
     ],
 )
 def test_two_separators_that_both_fit_are_asked_about(file, content, mark):
@@ -385,6 +389,11 @@ def test_two_separators_that_both_fit_are_asked_about(file, content, mark):
         1.5,
         3.5,
     ]
+
+
+def test_a_space_in_every_line_is_no_separator(file):
+    table = read_table(file("plot name,mass\nNorth 1,1.5\nNorth 2,3.5\n"))
+    assert list(table) == ["plot name", "mass"]
 
 
 def test_a_repeated_name_is_numbered_and_excluded_as_one(file):

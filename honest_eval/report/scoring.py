@@ -24,11 +24,14 @@ def score(fits: Fits) -> Result:
 
     def scores(found: dict[tuple[str, str], Rows], kept: np.ndarray) -> Scores:
         y, fold = task.y[kept], plan.fold[kept]
-        return {
-            (*key, metric): value
-            for key, (errors, p) in found.items()
-            for metric, value in _measure(task, y, Rows(errors[kept], p[kept]), fold).items()
-        }
+        values = {}
+        for (split, model), (errors, p) in found.items():
+            by_metric = _measure(task, y, Rows(errors[kept], p[kept]), fold)
+            if task.two_class and model == "baseline" and y.any():
+                # A constant ranks nothing. Pooled, it would put the folds with most cases last.
+                by_metric["average_precision"] = by_metric["prevalence"]
+            values |= {(split, model, metric): value for metric, value in by_metric.items()}
+        return values
 
     found, scored, without = by_row(fits.predicted), plan.scored, {}
     for unit, numbers in plan.units.items():

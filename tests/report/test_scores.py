@@ -89,12 +89,12 @@ def test_the_quick_forest_of_a_long_table_is_as_good_as_the_usual_one(tmp_path, 
     assert predicted["quick"][folds[1][1]] == pytest.approx(one_by_one["quick"])
 
 
-@pytest.mark.parametrize(("labels", "together"), [(5, True), (100, False)])
+@pytest.mark.parametrize(("columns", "together"), [(5, True), (180, False)])
 def test_a_table_that_is_large_once_encoded_gets_one_fold_at_a_time(
-    tmp_path, monkeypatch, labels, together
+    tmp_path, monkeypatch, columns, together
 ):
     rng, threads = np.random.default_rng(0), set()
-    X = pd.DataFrame(rng.choice(list("abcdefghijklmnopqrst"), (2_600, labels))).add_prefix("x")
+    X = pd.DataFrame(rng.choice(list("abcdefghijklmnopqrst"), (2_600, columns))).add_prefix("x")
     task = task_from(tmp_path, X.assign(field=X.index % 2, y=noise(2_600)), "y")
     held_out = fitting.held_out_predictions
     monkeypatch.setattr(fitting, "predict", lambda *_: threads.add(get_ident()) or {})
@@ -154,6 +154,7 @@ def test_a_constant_ranks_by_chance_when_groups_differ_in_prevalence(tmp_path):
     table = pd.DataFrame({"field": ROWS.field, "sick": sick, "a": noise(N)})
     values = result_for(task_from(tmp_path, table, "sick")).values
     assert values["honest", "baseline", "roc_auc"] == 0.5
+    assert values["honest", "baseline", "average_precision"] == sick.mean()
     assert values["random", "baseline", "roc_auc"] == pytest.approx(0.5, abs=0.05)
 
 

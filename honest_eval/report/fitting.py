@@ -1,6 +1,7 @@
 """The models, and each row's prediction from the fold that held it out."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, QuantileTransformer, StandardScaler
+from threadpoolctl import threadpool_limits
 
 from honest_eval.report import user_model
 from honest_eval.report.splitting import LONG_TABLE, Fold, Plan
@@ -110,15 +112,17 @@ def held_out_predictions(
     n, classes = len(task.y), len(task.classes)
     shape, kind = ((n, classes), np.float32) if classes > 2 else ((n,), np.float64)
     predicted = {name: np.full(shape, np.nan, kind) for name in models}
-    # In 1 GB of memory. A class takes about as much room in the models as two columns do.
-    has_room = n * (_prepared_columns(task.X) + 2 * max(0, classes - 2)) < 5_000_000
+    # In 1 GB of memory. A class takes about as much room in the models as a column does.
+    has_room = n * (_prepared_columns(task.X) + classes) < 9_000_000
     at_once = 2 if n > 2_000 and has_room and "my_model" not in models else 1
     workers = Parallel(at_once, prefer="threads", return_as="generator")
-    results = workers(delayed(predict)(task, models, *fold) for fold in folds)
-    for (_, test), by_model in zip(folds, results, strict=True):
-        for name, p in by_model.items():
-            predicted[name][test] = p
-        on_fold()
+    # The threads of numpy and of scipy would only wait for each other, and for the other fold.
+    with threadpool_limits(1, "blas") if at_once > 1 else nullcontext():
+        results = workers(delayed(predict)(task, models, *fold) for fold in folds)
+        for (_, test), by_model in zip(folds, results, strict=True):
+            for name, p in by_model.items():
+                predicted[name][test] = p
+            on_fold()
     return predicted
 
 
@@ -128,13 +132,17 @@ def predict(
     """Return each model's predictions for the test rows of one fold."""
     if len(train) < 100 and "forest" in models:  # too few rows for the quick forest
         models = {**models, "forest": forest_for(task)}
-    raw, preparation = (task.X.iloc[train], task.X.iloc[test]), preparation_for(task.X)
-    ready, predicted = (preparation.fit_transform(raw[0]), preparation.transform(raw[1])), {}
-    if task.classes and len(task.y) > LONG_TABLE and "my_model" not in models:
-        ready = ready[0].astype(np.float32), ready[1].astype(np.float32)  # quicker, as trees use it
+    quick = task.classes and len(task.y) > LONG_TABLE and "my_model" not in models
+    kind = np.float32 if quick else np.float64  # trees use the shorter one anyway
+    preparation, predicted = preparation_for(task.X), {}
+    ready = (
+        preparation.fit_transform(task.coded.iloc[train]).astype(kind, copy=False),
+        preparation.transform(task.coded.iloc[test]).astype(kind, copy=False),
+    )
     for name, model in models.items():
         if name == "my_model":
             with user_model.errors_explained(model):
+                raw = task.X.iloc[train], task.X.iloc[test]
                 columns = raw if user_model.is_pipeline(model) else ready
                 predicted[name] = _fit_and_predict(task, model, task.y[train], *columns)
             user_model.check_finite(predicted[name])

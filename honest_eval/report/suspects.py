@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.tree import DecisionTreeClassifier
 
 from helpers.tables.messages import Note, as_list, counted, find, on_lines, quoted
@@ -130,7 +131,8 @@ def _runs(task: Task, y: pd.Series) -> Iterator[Note]:
 
 
 def _near_target(task: Task, y: pd.Series) -> Iterator[Note]:
-    outcome = _outcome(task, y)
+    many = len(task.classes) > 2
+    outcome = _one_hot(task.y) if many else sparse.csr_array((y - y.mean()).to_frame())
     found = {name: why for name, c in task.X.items() if (why := _nearness(task, c, y, outcome))}
     ask = "Would you know {0} at the moment of predicting? If not, add {0} to EXCLUDE."
     # Names that differ only in their digits share a note, in which no other column can hide.
@@ -154,7 +156,7 @@ def _outcome(task: Task, y: pd.Series) -> pd.DataFrame:
     return pd.get_dummies(y, dtype=float) if len(task.classes) > 2 else y.astype(float).to_frame()
 
 
-def _nearness(task: Task, column: pd.Series, y: pd.Series, outcome: pd.DataFrame) -> str | None:
+def _nearness(task: Task, column: pd.Series, y: pd.Series, outcome: sparse.csr_array) -> str | None:
     known = column.notna()
     values, truth = column[known], y[known]
     if task.two_class and 0 < known.mean() < 1 and abs(known.astype(float).corr(y)) >= NEAR:
@@ -164,12 +166,7 @@ def _nearness(task: Task, column: pd.Series, y: pd.Series, outcome: pd.DataFrame
     if column.dtype == object or len(task.classes) > 2:
         if column.dtype != object and values.nunique() > (bins := min(200, len(values) // 5)):
             values = pd.qcut(values.rank(), bins, labels=False, duplicates="drop")
-        # Each row is predicted from the others with its label, so rare labels earn nothing.
-        rows = outcome[known]
-        alike, sizes = rows.groupby(values), values.map(values.value_counts())
-        others = (alike.transform("sum") - rows).div(sizes.where(sizes > 1) - 1, axis=0)
-        errors = rows - others.fillna(rows.mean())
-        share = 1 - (errors**2).mean().sum() / rows.var(ddof=0).sum()
+        share = _explained(pd.factorize(values)[0], outcome[known.to_numpy()])
         return f"Alone it explains {share:.0%} of the target." if share >= NEAR**2 else None
     if task.two_class:
         ranks, cases = values.rank(), truth == 1
@@ -178,6 +175,23 @@ def _nearness(task: Task, column: pd.Series, y: pd.Series, outcome: pd.DataFrame
         return f"Alone it ranks the cases with a ROC-AUC of {auc:.3f}." if auc >= 0.98 else None
     r = max(values.corr(truth), values.rank().corr(truth.rank()), key=abs)
     return f"Its correlation with the target is {r:.3f}." if abs(r) >= NEAR else None
+
+
+def _explained(category: np.ndarray, outcome: sparse.csr_array) -> float:
+    """Return the share of the variance that the categories explain.
+
+    Each row is predicted from the others in its category, so rare categories earn nothing.
+    """
+    members = _one_hot(category).T
+    sizes, sums = np.bincount(category), (members @ outcome).toarray()
+    within = members @ outcome.power(2).sum(axis=1) - (sums**2).sum(axis=1) / sizes
+    between = sizes * ((sums / sizes[:, None] - outcome.mean(axis=0)) ** 2).sum(axis=1)
+    errors = np.where(sizes > 1, within * (sizes / np.maximum(1, sizes - 1)) ** 2, between)
+    return float(1 - errors.sum() / (within + between).sum())
+
+
+def _one_hot(numbers: np.ndarray) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(numbers)), (np.arange(len(numbers)), numbers)))
 
 
 def _user_predictions(task: Task) -> pd.Series:

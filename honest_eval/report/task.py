@@ -1,6 +1,7 @@
 """A table and its settings, checked and ready to be split."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,15 @@ class Task:
     seed: int = 0
     left_out: list[Note] = field(default_factory=list)
     reminders: list[Note] = field(default_factory=list)
+
+    @cached_property
+    def coded(self) -> pd.DataFrame:
+        """X with its categories numbered in sorted order. Numbers are encoded far more quickly."""
+        columns = {
+            name: pd.factorize(c, sort=True, use_na_sentinel=False)[0] if c.dtype == object else c
+            for name, c in self.X.items()
+        }
+        return pd.DataFrame(columns, self.X.index, copy=False)
 
     @property
     def two_class(self) -> bool:

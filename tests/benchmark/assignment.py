@@ -1,11 +1,13 @@
-"""`python -m tests.benchmark.assignment [rows ...]`: the report's time and memory, three ways.
+"""The report's time and memory, three ways, beside a plain loop that makes the same fits.
 
 Each run has a process of its own, and its times include starting Python and the imports.
 """
 
+import argparse
 import subprocess
 import sys
 import time
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +18,7 @@ import pandas as pd
 USAGE = """
 import resource, sys, time
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print("\\n", time.process_time(), peak / (2**20 if sys.platform == "darwin" else 2**10))
+print("\\n", time.time(), time.process_time(), peak / (2**20 if sys.platform == "darwin" else 2**10))
 """
 # The same folds and models, with nothing read twice, checked, judged or written.
 PLAIN = """
@@ -48,10 +50,11 @@ from honest_eval.report.command import main
 main(["table.csv", "--target", "target", "--group", "field"])
 """,
 }
+ALL_WAYS = [*WAYS, "notebook"]
 
 
 def table(n, classes):
-    """Thirty columns: 40 fields, 27 numbers with gaps, 3,000 varieties and the target."""
+    """Thirty columns: 40 fields, 27 numbers with missing values, 3,000 varieties and the target."""
     rng = np.random.default_rng(0)
     field, numbers = rng.integers(40, size=n), rng.normal(size=(n, 27))
     target = numbers[:, :5].sum(axis=1) + rng.normal(size=40)[field] + rng.normal(size=n)
@@ -65,39 +68,46 @@ def table(n, classes):
 
 
 def in_notebook(folder):
-    """Run lesson 13 from its first cell to its last, and return what the last cell printed."""
+    """Run lesson 13, and yield its usage once the report is written and after the last cell."""
     import nbformat
 
     from honest_eval.publishing import refresh
     from tests.report.tables import notebook_with
 
     notebook = notebook_with(DATA_FILE="table.csv", TARGET="target", GROUP="field")
+    [report] = [k for k, cell in enumerate(notebook.cells) if "result.write(" in cell.source]
+    notebook.cells.insert(report + 1, nbformat.v4.new_code_cell(USAGE))
     notebook.cells.append(nbformat.v4.new_code_cell(USAGE))
-    start = time.perf_counter()
+    start = time.time()
     refresh.execute(notebook, folder)
-    return start, notebook.cells[-1].outputs[0].text
+    for way, k in {"notebook": report + 1, "with Going further": -1}.items():
+        yield way, start, notebook.cells[k].outputs[0].text
 
 
 def measure(way, folder):
-    """Return the seconds on the clock, the CPU seconds and the peak MB."""
+    """Yield the name of a run, when it started, and what it printed."""
     if way == "notebook":
-        start, printed = in_notebook(folder)
-    else:
-        start, command = time.perf_counter(), [sys.executable, "-c", WAYS[way] + USAGE]
-        printed = subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
-    return time.perf_counter() - start, *map(float, printed.split()[-2:])
+        yield from in_notebook(folder)
+        return
+    start, command = time.time(), [sys.executable, "-c", WAYS[way] + USAGE]
+    yield way, start, subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
 
 
-def main(sizes):
-    print("| Rows | Target | Way | Clock s | CPU s | Peak MB |\n" + "|---" * 6 + "|")
-    for n in sizes:
-        for name, classes in {"an amount": 0, "two classes": 2, "40 classes": 40}.items():
-            with TemporaryDirectory() as folder:
-                table(n, classes).to_csv(Path(folder, "table.csv"), index=False)
-                for way in [*WAYS, "notebook"]:
-                    figures = "{:.1f} | {:.1f} | {:,.0f}".format(*measure(way, folder))
-                    print(f"| {n:,} | {name} | {way} | {figures} |", flush=True)
+def main(sizes, targets, ways):
+    print("| Rows | Classes | Way | Clock s | CPU s | Peak MB |\n" + "|---" * 6 + "|")
+    for n, classes in product(sizes, targets):
+        with TemporaryDirectory() as folder:
+            table(n, classes).to_csv(Path(folder, "table.csv"), index=False)
+            for way, start, printed in (run for each in ways for run in measure(each, folder)):
+                end, cpu, peak = map(float, printed.split()[-3:])
+                figures = f"{end - start:.1f} | {cpu:.1f} | {peak:,.0f}"
+                print(f"| {n:,} | {classes} | {way} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":
-    main([int(size) for size in sys.argv[1:]] or [10_000, 100_000])
+    parser = argparse.ArgumentParser("python -m tests.benchmark.assignment", description=__doc__)
+    parser.add_argument("rows", type=int, nargs="*", default=[10_000, 100_000])
+    parser.add_argument("--classes", type=int, nargs="+", default=[0, 2, 40], help="0: an amount")
+    parser.add_argument("--ways", nargs="+", choices=ALL_WAYS, default=ALL_WAYS)
+    options = parser.parse_args()
+    main(options.rows, options.classes, options.ways)

@@ -1,4 +1,4 @@
-"""From one column of cells to numbers, dates or labels."""
+"""From one column of cells to numbers, dates or categories."""
 
 import re
 from collections import Counter
@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.tables import dates, labels, numerals
+from helpers.tables import categories, dates, numerals
 from helpers.tables.messages import Note, Problem, as_list, as_text, counted, on_lines, quoted
-from helpers.tables.numerals import GAPS_AMONG_NUMBERS
+from helpers.tables.numerals import MISSING_AMONG_NUMBERS
 from helpers.tables.settings import NUMBER, ReaderSettings
 
 BAD_CELLS = (
     'Mend those cells, or settle it in the settings: MISSING for a value that means "not known", '
-    "SKIP_LINES for a line that is not data, TEXT for a column of labels, EXCLUDE for a column "
+    "SKIP_LINES for a line that is not data, TEXT for a column of categories, EXCLUDE for a column "
     "you do not need."
 )
 
@@ -58,19 +58,21 @@ class Column:
 
     def _read(self) -> pd.Series:
         name, settings = self.name, self.settings
-        gaps = () if settings.text.get(name) == labels.EXACT else numerals.GAPS
+        unknown = () if settings.text.get(name) == categories.EXACT else numerals.MISSING_WORDS
         del self.counts[""]
-        self._drop([t for t in self.counts if t in gaps or t.casefold() in self.missing])
-        texts = [text for text in self.counts if text.casefold() not in GAPS_AMONG_NUMBERS]
+        self._drop([t for t in self.counts if t in unknown or t.casefold() in self.missing])
+        texts = [text for text in self.counts if text.casefold() not in MISSING_AMONG_NUMBERS]
         if texts and settings.date_format.get(name, NUMBER) != NUMBER:
             return self._dates(texts)
         is_time = name in settings.time
         is_label = name in settings.text or name in settings.group  # plots 1.1 and 1.10 are two
         if (is_label and not is_time) or all(map(dates.season, texts)):
-            return self._labels()
+            return self._categories()
         if numerals.are_codes(texts) and not is_time:
-            self._note("digits that are too long for numbers, or padded with zeros, read as labels")
-            return self._labels()
+            self._note(
+                "digits that are too long for numbers, or padded with zeros, read as categories"
+            )
+            return self._categories()
         bare, unit = numerals.without_unit([text.replace("−", "-") for text in texts])
         numbers = [t for t, b in zip(texts, bare, strict=True) if numerals.NUMBER.fullmatch(b)]
         if numbers and not all(map(numerals.MONTH_YEAR.fullmatch, texts)):
@@ -79,14 +81,14 @@ class Column:
                 return self._numbers(texts, bare, unit)
         if self._mostly(list(filter(dates.DATE.fullmatch, texts)), texts, "dates"):
             return self._dates(texts)
-        return self._labels()
+        return self._categories()
 
     def _mostly(self, fitting: list[str], texts: list[str], kind: str) -> bool:
         """Half of the cells, or many different values, decide a column's kind."""
         share = sum(self.counts[t] for t in fitting) / sum(self.counts[t] for t in texts)
         decided = share >= 0.5 or len(fitting) >= max(10, len(texts) / 4)
         if share >= 0.05 and not decided:
-            self._note(f"read as labels, although {share:.0%} of its cells look like {kind}")
+            self._note(f"read as categories, although {share:.0%} of its cells look like {kind}")
         return decided
 
     def _numbers(self, texts: list[str], bare: list[str], unit: str) -> pd.Series:
@@ -115,11 +117,11 @@ class Column:
         self._check(parsed.notna(), "dates", "DAY_FIRST and DATE_FORMAT")
         return self._spread(parsed)
 
-    def _labels(self) -> pd.Series:
+    def _categories(self) -> pd.Series:
         if self.missing_numbers:
             coded = np.isin(numerals.parse(self.counts, "."), self.missing_numbers)
             self._drop(list(compress(self.counts, coded)))
-        usual = labels.unify(self.name, self.counts, self.settings.text, self._note)
+        usual = categories.unify(self.name, self.counts, self.settings.text, self._note)
         texts = [usual.get(text, text) if text in self.counts else np.nan for text in self.texts]
         return pd.Series(np.array(texts, object)[self.codes], self.lines, dtype=object)
 
@@ -141,22 +143,22 @@ class Column:
         raise Problem(f"{found}{hint}\n{BAD_CELLS}")
 
     def _spread(self, parsed: pd.Series) -> pd.Series:
-        """From the value of each text to that of each row. The other texts are gaps."""
-        self._drop([text for text in self.counts if text.casefold() in GAPS_AMONG_NUMBERS])
+        """From the value of each text to that of each row. The other texts are missing."""
+        self._drop([text for text in self.counts if text.casefold() in MISSING_AMONG_NUMBERS])
         return parsed.reindex(self.texts).iloc[self.codes].set_axis(self.lines)
 
     def _without_codes(self, numbers: pd.Series) -> pd.Series:
         coded = np.isin(numbers, self.missing_numbers)  # -999 also means -999.0
         if not coded.any():
             return numbers
-        self._note_gaps(list(map(as_text, numbers[coded].unique())), coded.sum())
+        self._note_missing(list(map(as_text, numbers[coded].unique())), coded.sum())
         return numbers.mask(coded)
 
     def _drop(self, texts: list[str]) -> None:
         if texts:
-            self._note_gaps(texts, sum(map(self.counts.pop, texts)))
+            self._note_missing(texts, sum(map(self.counts.pop, texts)))
 
-    def _note_gaps(self, texts: list[str], count: int) -> None:
+    def _note_missing(self, texts: list[str], count: int) -> None:
         self._note(f"{quoted(texts)} read as missing, in {counted(count, 'cell')}")
 
     def _note(self, text: str) -> None:

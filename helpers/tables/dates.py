@@ -285,9 +285,9 @@ def _to_datetime(texts: list[str], form: str) -> np.ndarray:
 
 
 def _start(values: pd.Series, cycle: int, clearly: float) -> int:
-    """Where years or months seem to start: with the file, or after a clearly longest gap."""
+    """Where years or months seem to start: with the file, or after a clearly longest pause."""
     if ((values - values.iloc[0]) % cycle).is_monotonic_increasing and values.nunique() > 2:
         return int(values.iloc[0])
     seen = np.unique(values)
-    gaps = np.diff(seen, prepend=seen[-1] - cycle)
-    return int(seen[gaps.argmax() if gaps.max() > clearly * gaps[0] else 0])
+    pauses = np.diff(seen, prepend=seen[-1] - cycle)
+    return int(seen[pauses.argmax() if pauses.max() > clearly * pauses[0] else 0])

@@ -102,7 +102,7 @@ class TextFile:
                 header=None,
                 skipinitialspace=True,
                 dtype=dict.fromkeys(as_written, object),
-                na_values={k: ["", *numerals.GAPS] for k in [*numeric, width]},
+                na_values={k: ["", *numerals.MISSING_WORDS] for k in [*numeric, width]},
                 keep_default_na=False,
                 decimal=self.decimal or "\x01",  # with no mark proven, only whole numbers
             )
@@ -193,7 +193,7 @@ def _sniff(rows: dict[int, str], top: int | None) -> str:
         return " " if len(spaced) > len(lines) / 2 else ","  # else a single column
     # A wrong separator can split every row evenly, and then takes the header for a title.
     rivals = [mark for mark in marks if mark != best and even[mark] >= even[best]]
-    finer = by_spaces[-1].count(" ") > lines[-1].count(best)  # then a tie is enough
+    finer = all(by_spaces[k].count(" ") > lines[k].count(best) for k in spaced)  # a tie will do
     if len(spaced) > len(lines) / 2 and len(spaced) + finer > len(even[best]):
         rivals.append(" ")
     if rivals:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from helpers.tables import files, numerals, summaries
 from helpers.tables.messages import Problem, as_list, as_text, on_lines, quoted
-from helpers.tables.numerals import GAPS_AMONG_NUMBERS, NUMBER
+from helpers.tables.numerals import MISSING_AMONG_NUMBERS, NUMBER
 from helpers.tables.settings import ReaderSettings
 from helpers.tables.workbooks import Workbook
 
@@ -116,16 +116,18 @@ def _check_is_header(header: list[str], top: int, below: list[str]) -> None:
 
 
 def _word_lines(
-    source: Source, body: list[int], skipped: Container[int] = (), gaps: Iterable[str] = ()
+    source: Source, body: list[int], skipped: Container[int] = (), codes: Iterable[str] = ()
 ) -> list[int]:
     """The first lines of the body, as long as they have words where the others have numbers."""
     rows = {line: source.cells(line) for line in body[:20]}
     columns = enumerate(zip_longest(*rows.values(), fillvalue=""))
     numeric = {k for k, cells in columns if k not in skipped and numerals.are_amounts(cells)}
-    unknown = GAPS_AMONG_NUMBERS.union(gaps)
+    unknown = MISSING_AMONG_NUMBERS.union(codes)
 
     def has_words(line: int) -> bool:
-        cells = [c for k, c in enumerate(rows[line]) if k in numeric and c not in numerals.GAPS]
+        cells = [
+            c for k, c in enumerate(rows[line]) if k in numeric and c not in numerals.MISSING_WORDS
+        ]
         words = [c for c in cells if WORD.match(c) and c.casefold() not in unknown]
         return len(words) > 1 and not any(map(NUMBER.fullmatch, cells))
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-GAPS = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N"}
-GAPS |= {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
-# Among labels these may mean something: "none" is a fine treatment.
-GAPS_AMONG_NUMBERS = {"na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "–", "—", "?", "."}
+MISSING_WORDS = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N"}
+MISSING_WORDS |= {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
+# Among categories these may mean something: "none" is a fine treatment.
+MISSING_AMONG_NUMBERS = {"na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "–", "—", "?", "."}
 MARKS = {".": "point", ",": "comma"}
 PATTERNS = {
     mark: rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
@@ -29,7 +29,7 @@ LARGEST = 1e30  # forests compute in single precision
 
 def are_amounts(cells: Iterable[str]) -> bool:
     """Whether most of these are numbers, and not codes or months."""
-    texts = [cell for cell in cells if cell and cell not in GAPS]
+    texts = [cell for cell in cells if cell and cell not in MISSING_WORDS]
     doubtful = are_codes(texts) or all(map(MONTH_YEAR.fullmatch, texts))
     return not doubtful and sum(map(bool, map(NUMBER.fullmatch, texts))) > len(texts) / 2
 

@@ -21,13 +21,13 @@ class Reading:
     fingerprint: str  # the file's SHA-256
     table: pd.DataFrame  # indexed by the line of the file
     how: list[Note]  # encoding, separator and the like
-    changes: list[Note]  # by column: gaps, units, spellings
+    changes: list[Note]  # by column: missing values, units, spellings
     left_out: list[Note]
     excluded: list[str]
     blank: list[str]
     time_columns: list[str]
     moments: pd.Series  # dates or numbers that sort the rows in time; all NaN without TIME
-    moment_labels: pd.Series  # each moment as text
+    moment_names: pd.Series  # each moment as text
 
 
 def read(path: str | Path, **options: Any) -> Reading:
@@ -68,7 +68,7 @@ def _read(path: str | Path, settings: ReaderSettings) -> Reading:
         table, empty = table[~void], empty | set(table.index[void])
     if not unread:
         _check_whole(table, settings)
-    moments, labels = _timeline(table, columns, settings)
+    moments, texts = _timeline(table, columns, settings)
     for name, form in settings.date_format.items():
         if name in table and form != NUMBER and not dates.has_year(form):
             table[name] = columns[name].written()  # we invent no year
@@ -87,13 +87,13 @@ def _read(path: str | Path, settings: ReaderSettings) -> Reading:
         Note("Accented text", quoted(files.accented(" ".join([*table, *words]))) or "none seen"),
     ]
     if moments.notna().any():
-        first, last = labels[moments.idxmin()], labels[moments.idxmax()]
+        first, last = texts[moments.idxmin()], texts[moments.idxmax()]
         order = "in" if dates.one_way(moments) else "not in"
         how.append(Note("Time", f"from {first} to {last}, {order} the order of the file"))
     changes = [note for column in columns.values() for note in column.notes]
     notes = [Note(lead, text) for lead, text in left_out.items() if text]
     account = (how, changes, notes, settings.exclude, blank)
-    return Reading(Path(path).name, fingerprint, table, *account, settings.time, moments, labels)
+    return Reading(Path(path).name, fingerprint, table, *account, settings.time, moments, texts)
 
 
 def _check_whole(table: pd.DataFrame, settings: ReaderSettings) -> None:

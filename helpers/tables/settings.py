@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from helpers.tables.labels import ANY_CASE, EXACT
+from helpers.tables.categories import ANY_CASE, EXACT
 from helpers.tables.messages import Problem, as_list, find
 
 FILE_ORDER, NUMBER = "file order", "number"

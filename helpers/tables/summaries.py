@@ -29,10 +29,10 @@ def at_the_foot(source: TextFile | Workbook, body: list[int]) -> list[int]:
     """Last lines that are called "Total" or the like, as no other is, and that lack some cells."""
     found, full = [], sum(map(bool, source.cells(body[0])))
     for line in body[:0:-1][:6]:
-        label, *rest = [*filter(None, source.cells(line))] or [""]
-        if not (word := SUMMARY.fullmatch(label)):
+        title, *rest = [*filter(None, source.cells(line))] or [""]
+        if not (word := SUMMARY.fullmatch(title)):
             break
-        like = (n for n in body if label in str(source.rows[n]) and label in source.cells(n))
+        like = (n for n in body if title in str(source.rows[n]) and title in source.cells(n))
         if word.lastgroup not in ALSO_NAMES and len(rest) + 1 < full and list(like) == [line]:
             found.append(line)
     return found
@@ -40,22 +40,22 @@ def at_the_foot(source: TextFile | Workbook, body: list[int]) -> list[int]:
 
 def among_the_rows(cells: pd.DataFrame, mark: str) -> list[int]:
     """Lines called "Subtotal", "Farm A mean" or the like, whose numbers show that they are so."""
-    labelled = [named for _, column in cells.items() if len(named := _named(column))]
-    if not labelled:
+    naming = [named for _, column in cells.items() if len(named := _named(column))]
+    if not naming:
         return []
     numbers = cells.apply(_numbers, mark=mark).dropna(axis=1, how="all")
-    for named in labelled * 3:  # a total of subtotals shows once those are gone
+    for named in naming * 3:  # a total of subtotals shows once those are gone
         for statistic, rows in named[named.index.isin(numbers.index)].groupby("statistic"):
             fits = _fit(numbers, rows.index, named.index, str(statistic))
             if fits.mean() > 0.5:  # a subtotal may be out of date, if most of that name are right
                 numbers = numbers.drop(
-                    rows.index[fits | (fits.groupby(rows.label).transform("mean") > 0.5)]
+                    rows.index[fits | (fits.groupby(rows.title).transform("mean") > 0.5)]
                 )
     return list(cells.index.difference(numbers.index))
 
 
 def _named(column: pd.Series) -> pd.DataFrame:
-    """The label and the statistic of each line that this column calls a summary."""
+    """The title and the statistic of each line that this column calls a summary."""
     texts = [c for c in column.unique() if isinstance(c, str)] if column.dtype.kind == "O" else []
     words = {text: word.lastgroup for text in texts if (word := SUMMARY.search(text))}
     if not words:
@@ -65,7 +65,7 @@ def _named(column: pd.Series) -> pd.DataFrame:
     # A true Max or SD stands beside another summary, or at the end.
     beside = statistic.shift().notna() | statistic.shift(-1, fill_value="end").notna()
     statistic = statistic.where(beside | ~statistic.isin(ALSO_NAMES))
-    return pd.DataFrame({"label": column, "statistic": statistic}).dropna()
+    return pd.DataFrame({"title": column, "statistic": statistic}).dropna()
 
 
 def _numbers(column: pd.Series, mark: str) -> pd.Series:

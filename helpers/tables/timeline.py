@@ -20,7 +20,7 @@ CLOCKS = ["%H:%M", "%H:%M:%S", "%I:%M %p"]
 def order(
     table: pd.DataFrame, written: pd.DataFrame, settings: ReaderSettings
 ) -> tuple[pd.Series, pd.Series]:
-    """Each row's moment and its label, from the TIME columns as read and as written."""
+    """Each row's moment and its name, from the TIME columns as read and as written."""
     first, *others = table
     # In a calendar year, the months start with January. In a season, they need not.
     month = None if table[first].dtype == object else 1
@@ -42,10 +42,10 @@ def order(
             raise dates.question(others[0], second, NO_DAYS, settings, confirm, month=1)
     form = settings.date_format.get(first)
     if moments.dtype.kind == "M" and (dates.has_year(form) if form else month):
-        labels = moments.astype(str)
+        texts = moments.astype(str)
     else:
-        labels = written[first].str.cat(written[others], sep=" ") if others else written[first]
-    return moments, labels.astype(object).where(moments.notna())
+        texts = written[first].str.cat(written[others], sep=" ") if others else written[first]
+    return moments, texts.astype(object).where(moments.notna())
 
 
 def _column(values: pd.Series, settings: ReaderSettings, month: int | None) -> pd.Series:

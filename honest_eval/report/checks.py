@@ -217,11 +217,11 @@ def _complete_rows(reading: Reading, needed: list[str]) -> tuple[pd.DataFrame, l
     if reading.moments.notna().any():
         known["a time"] = reading.moments.notna()
     for what, is_known in known.items():
-        gaps = ~is_known.loc[table.index]
-        if gaps.any():
-            lead = f"{counted(gaps.sum(), 'row')} without {what}"
-            left_out.append(Note(lead, on_lines(table.index[gaps], None)))
-            table = table[~gaps]
+        missing = ~is_known.loc[table.index]
+        if missing.any():
+            lead = f"{counted(missing.sum(), 'row')} without {what}"
+            left_out.append(Note(lead, on_lines(table.index[missing], None)))
+            table = table[~missing]
     if len(table) < MIN_ROWS:
         raise Problem(
             f"Too few rows: {len(table)} of {len(reading.table):,} have a value for "

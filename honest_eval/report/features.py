@@ -30,7 +30,7 @@ def features(table: pd.DataFrame, keep: list[str]) -> tuple[pd.DataFrame, list[N
             chosen[name] = in_days(column)
         elif is_numeric_dtype(column):
             chosen[name] = column
-        else:  # labels are encoded in sorted order, which should not hang on their capitals
+        else:  # categories are encoded in sorted order, which should not hang on their capitals
             folded = column.map(str.casefold, na_action="ignore")
             distinct = folded.nunique() == column.nunique()
             chosen[name] = (folded if distinct else column).astype(object)

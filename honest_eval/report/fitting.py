@@ -22,7 +22,7 @@ from honest_eval.report import user_model
 from honest_eval.report.splitting import LONG_TABLE, Fold, Plan
 from honest_eval.report.task import Task
 
-TREES, MOST_LABELS = 50, 20
+TREES, MOST_CATEGORIES = 50, 20
 COMPARED = ("my_model", "forest")  # the models whose gap is judged
 
 Models = Mapping[str, Any]
@@ -92,17 +92,17 @@ def quick_forest_for(task: Task) -> Any:
 
 
 def preparation_for(X: pd.DataFrame) -> Any:
-    """Return the steps that fill and scale numbers, and turn labels into yes-or-no columns."""
+    """Return the steps that fill and scale numbers, and turn categories into yes-or-no columns."""
     fill = SimpleImputer(strategy="median", keep_empty_features=True)
     encode = OneHotEncoder(
-        handle_unknown="infrequent_if_exist", max_categories=MOST_LABELS, sparse_output=False
+        handle_unknown="infrequent_if_exist", max_categories=MOST_CATEGORIES, sparse_output=False
     )
     numbers = make_pipeline(fill, StandardScaler()), X.select_dtypes("number").columns
     return make_column_transformer(numbers, remainder=encode)
 
 
 def _prepared_columns(X: pd.DataFrame) -> int:
-    return sum(min(MOST_LABELS, c.nunique()) if c.dtype == object else 1 for _, c in X.items())
+    return sum(min(MOST_CATEGORIES, c.nunique()) if c.dtype == object else 1 for _, c in X.items())
 
 
 def held_out_predictions(

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.tables.labels import EXACT
+from helpers.tables.categories import EXACT
 from helpers.tables.messages import Problem, as_list, find
 from helpers.tables.reading import Reading, read
 from helpers.tables.settings import FILE_ORDER, ReaderSettings
@@ -27,7 +27,7 @@ def load(settings: Settings, mistakes: list[str]) -> tuple[Reading | None, list[
     if not isinstance(settings.data_file, pd.DataFrame):
         return _read(settings.data_file, options, mistakes)
     if len(categories := settings.data_file.select_dtypes("category").columns):
-        text = options["text"]  # a category is a label, even if it is written as a number
+        text = options["text"]  # a category stays one, even if it is written as a number
         text = text if isinstance(text, Mapping) else dict.fromkeys(as_list(text), EXACT)
         options["text"] = {**dict.fromkeys(categories, EXACT), **text}
     with _as_file(settings.data_file) as (path, written):

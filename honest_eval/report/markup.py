@@ -81,7 +81,7 @@ def column_table(reading: Reading) -> pd.DataFrame:
             return "numbers", f"{values.min():.8g} to {values.max():.8g}"
         if column.dtype.kind == "M":
             return "dates", f"{values.min():%d %b %Y} to {values.max():%d %b %Y}"
-        return "labels", quoted(values.unique(), 3)
+        return "categories", quoted(values.unique(), 3)
 
     rows = [(name, *summary(c), c.isna().sum()) for name, c in reading.table.items()]
     return pd.DataFrame(rows, columns=["Column", "Read as", "Values", "Missing"])

@@ -40,7 +40,7 @@ class Settings:
     my_model: Any = _setting("a scikit-learn model or pipeline of your own")
     my_predictions: Any = _setting("a column of predictions that were made elsewhere")
     missing: Any = _setting("codes for 'not known'", several=True)
-    text: Any = _setting("columns to read as labels, just as they are written", several=True)
+    text: Any = _setting("columns to read as categories, just as they are written", several=True)
     encoding: Any = _setting("such as utf-8 or cp1252")
     separator: Any = _setting("the character between cells")
     decimal: Any = _setting("the decimal mark")

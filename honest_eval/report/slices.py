@@ -11,7 +11,7 @@ from helpers.tables.messages import quoted
 from honest_eval.report.result import Result
 
 FEWEST_ROWS, SMALLEST_SHARE = 20, 0.05
-FALSE_ALARMS = 0.05  # for all the slices together
+FALSE_FINDS = 0.05  # for all the slices together
 
 
 class Slice(NamedTuple):
@@ -35,7 +35,7 @@ def slices(result: Result) -> list[Slice]:
     for name, rows in parts:
         # Rounded, so that equal errors stay equal.
         ratio = round(errors[rows].mean() / errors.mean(), 9) if errors.any() else 1
-        line = _luck_line(result, errors, rows, FALSE_ALARMS / len(parts)) if ratio > 1 else np.nan
+        line = _luck_line(result, errors, rows, FALSE_FINDS / len(parts)) if ratio > 1 else np.nan
         found.append(Slice(name, rows, ratio, line))
     return sorted(found, key=lambda s: (s.ratio > s.luck_line, s.ratio), reverse=True)
 
@@ -70,7 +70,7 @@ def _span(values: np.ndarray, dated: bool) -> str:
 def _luck_line(result: Result, errors: np.ndarray, rows: np.ndarray, tail: float) -> float:
     """Return the ratio of errors that luck could reach in this slice.
 
-    It uses the jackknife of the other intervals, with this slice's share of the false alarms.
+    It uses the jackknife of the other intervals, with this slice's share of the false finds.
     """
     without, sizes = {}, {}
     for unit, numbers in result.plan.units.items():

@@ -26,7 +26,7 @@ def find_suspects(task: Task) -> list[Note]:
     numbers = pd.concat([task.X] if task.classes else [y, task.X], axis=1).select_dtypes("number")
     if task.user_predictions is not None and not task.classes:
         numbers = numbers.join(_user_predictions(task))
-    gap_codes = {name: _gap_codes(c) for name, c in (*numbers.items(), *task.keys.items())}
+    missing_codes = {name: _missing_codes(c) for name, c in (*numbers.items(), *task.keys.items())}
     near = list(_near_target(task, y))
     return [
         *(near or _rule(task)),
@@ -34,8 +34,8 @@ def find_suspects(task: Task) -> list[Note]:
         *_formula(task),
         *_in_order(task),
         *_duplicates(task, y),
-        *(note for notes in gap_codes.values() for note in notes.values()),
-        *_far_out(numbers, gap_codes, task.dates),
+        *(note for notes in missing_codes.values() for note in notes.values()),
+        *_far_out(numbers, missing_codes, task.dates),
         *_codes_as_amounts(task),
         *(list(_hidden_groups(task)) or _runs(task, y)),
     ]
@@ -55,7 +55,7 @@ def perfect_score(result: Result) -> list[Note]:
 
 
 def _rule(task: Task) -> Iterator[Note]:
-    """Yield a note if a few labels or flags together give the class, on rows that were not seen."""
+    """Yield a note if a few categories or flags together give the class, even on new rows."""
     if not task.classes:
         return
     rows = np.random.default_rng(0).permutation(len(task.y))[:4_000]
@@ -265,7 +265,7 @@ def _in_order(task: Task) -> Iterator[Note]:
 def _duplicates(task: Task, y: pd.Series) -> Iterator[Note]:
     rows = pd.concat([task.X, y], axis=1)
     copies = rows.duplicated()
-    # A few labels or ratings allow few different rows, which then recur in shuffled columns too.
+    # A few categories or ratings allow few different rows, which recur in shuffled columns too.
     rng = np.random.default_rng(0)
     if copies.mean() < FEWEST_COPIES:
         return
@@ -279,7 +279,7 @@ def _duplicates(task: Task, y: pd.Series) -> Iterator[Note]:
         )
 
 
-def _gap_codes(column: pd.Series) -> dict[float, Note]:
+def _missing_codes(column: pd.Series) -> dict[float, Note]:
     """Return a note for each code, such as -999, that lies apart from the other values."""
     if column.dtype.kind not in "fi":
         return {}
@@ -300,7 +300,7 @@ def _gap_codes(column: pd.Series) -> dict[float, Note]:
 
 
 def _far_out(
-    numbers: pd.DataFrame, gap_codes: dict[str, dict[float, Note]], dates: tuple[str, ...]
+    numbers: pd.DataFrame, missing_codes: dict[str, dict[float, Note]], dates: tuple[str, ...]
 ) -> Iterator[Note]:
     """Yield notes on values that lie far from the rest.
 
@@ -308,7 +308,7 @@ def _far_out(
     """
     by_lines: dict[tuple[int, ...], list[pd.Series]] = {}
     for name, column in numbers.items():
-        column = column[column.notna() & ~column.isin(list(gap_codes[name]))]
+        column = column[column.notna() & ~column.isin(list(missing_codes[name]))]
         values = column.to_numpy(float)
         far = (values >= _start_of_far(values)) | (-values >= _start_of_far(-values))
         if far.any():
@@ -328,7 +328,7 @@ def _far_out(
 def _start_of_far(values: np.ndarray) -> float:
     """Return the lowest value that counts as far out, or infinity.
 
-    It is the first of the highest tenth to lie beyond a gap three times as wide as all below it.
+    It is the first of the highest tenth to lie beyond a jump three times as wide as all below it.
     """
     ordered, tenth = np.sort(values), len(values) // 10
     if not tenth:

@@ -49,8 +49,8 @@ def _is_amount(column: pd.Series, kind: Any, positive: Any) -> bool:
     distinct, numeric = column.nunique(), is_numeric_dtype(column)
     if kind == "amount" and not numeric:
         raise Problem(
-            f"The TARGET {column.name!r} holds labels, such as {quoted(column.unique(), 3)}, and "
-            'no amounts. Write them as numbers in the file, or set TARGET_KIND = "classes".'
+            f"The TARGET {column.name!r} holds categories, such as {quoted(column.unique(), 3)}, "
+            'and no amounts. Write them as numbers in the file, or set TARGET_KIND = "classes".'
         )
     if kind is not None:
         return kind == "amount"

@@ -15,7 +15,7 @@ from honest_eval.report.settings import Settings
 class Task:
     settings: Settings
     reading: Reading
-    X: pd.DataFrame  # numbers and labels, with their gaps; indexed by the line of the file
+    X: pd.DataFrame  # numbers and categories, some missing; indexed by the line of the file
     y: np.ndarray  # the amount, or the position in `classes`: of two, 1 is a case
     target: str
     kind: str  # what is held out: "group", "place", "time" or "row". With `moments`, time as well
@@ -71,4 +71,4 @@ class Task:
         """Return the first and the last moment of these rows, as text."""
         assert self.moments is not None
         ends = rows[[self.moments[rows].argmin(), self.moments[rows].argmax()]]
-        return " to ".join(dict.fromkeys(self.reading.moment_labels.loc[self.X.index[ends]]))
+        return " to ".join(dict.fromkeys(self.reading.moment_names.loc[self.X.index[ends]]))

@@ -52,7 +52,7 @@ def errors_explained(model: Any) -> Iterator[None]:
         yield
     except Exception as error:
         advice = (
-            "A pipeline gets the columns as they are, with missing values and labels. Add steps "
+            "A pipeline gets the columns as they are, with missing values and text. Add steps "
             "that deal with those, or give the model alone: then that is done for you."
             if is_pipeline(model)
             else "Change its settings, or set MY_MODEL = None."

@@ -18,7 +18,8 @@ import pandas as pd
 USAGE = """
 import resource, sys, time
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print("\\n", time.time(), time.process_time(), peak / (2**20 if sys.platform == "darwin" else 2**10))
+peak /= 2**20 if sys.platform == "darwin" else 2**10
+print("\\n", time.time(), time.process_time(), peak)
 """
 # The same folds and models, with nothing read twice, checked, judged or written.
 PLAIN = """

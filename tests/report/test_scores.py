@@ -23,13 +23,15 @@ from tests.report.tables import noise, result_for, survey, task_from
 pytestmark = pytest.mark.slow
 ROWS = survey(5, 30)
 N = len(ROWS)
-GAPPY = ROWS.assign(crop=["rye", "oats", None] * 50, moisture=ROWS.moisture.mask(ROWS.index < 9))
+INCOMPLETE = ROWS.assign(
+    crop=["rye", "oats", None] * 50, moisture=ROWS.moisture.mask(ROWS.index < 9)
+)
 OWN = make_pipeline(make_column_transformer(("passthrough", ["clay", "x"])), KNeighborsRegressor())
 
 
 @pytest.fixture(scope="module")
 def amounts(tmp_path_factory):
-    table = GAPPY.assign(mine=ROWS["yield"] + noise(N))
+    table = INCOMPLETE.assign(mine=ROWS["yield"] + noise(N))
     folder = tmp_path_factory.mktemp("amounts")
     return result_for(task_from(folder, table, my_model=OWN, my_predictions="mine"))
 
@@ -58,8 +60,8 @@ def test_an_error_and_a_gap_get_the_interval_of_lesson_05(amounts):
 
 def test_a_pipeline_that_cannot_take_the_table_gets_advice_that_leads_on(tmp_path):
     with pytest.raises(Problem, match="(?s)MY_MODEL failed.*give the model alone"):
-        result_for(task_from(tmp_path, GAPPY, my_model=make_pipeline(Ridge())))
-    values = result_for(task_from(tmp_path, GAPPY, my_model=Ridge())).values
+        result_for(task_from(tmp_path, INCOMPLETE, my_model=make_pipeline(Ridge())))
+    values = result_for(task_from(tmp_path, INCOMPLETE, my_model=Ridge())).values
     assert values["honest", "my_model", "mae"] == values["honest", "linear", "mae"]
 
 

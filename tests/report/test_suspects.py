@@ -50,7 +50,7 @@ def test_one_bad_row_is_one_note(suspects):
     assert "'clay'" in lead and "'moisture'" in lead
 
 
-def test_a_code_for_a_gap_is_not_also_far_out(suspects):
+def test_a_code_for_a_missing_value_is_not_also_far_out(suspects):
     assert list(suspects(planted("clay", -999))) == ["-999 in 'clay' may mean 'not known'"]
 
 
@@ -90,7 +90,7 @@ def test_a_column_with_ties_can_follow_the_order_of_the_rows(suspects):
     assert "almost always falls" in text
 
 
-def test_labels_or_flags_that_together_give_the_class_are_named(suspects):
+def test_categories_or_flags_that_together_give_the_class_are_named(suspects):
     wet, sunny, symptom = noise(N, 1) > 0, noise(N, 2) > 0, noise(N, 3).rank(method="first") % 6
     table = ROWS.assign(water=np.where(wet, "wet", "dry"), sunny=sunny, soil=SOIL)
     assert list(suspects(table.assign(t=wet ^ sunny), "t")) == [

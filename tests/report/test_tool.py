@@ -66,7 +66,7 @@ def test_a_columns_values_are_not_taken_for_names():
         evaluate(ROWS.assign(notes=[["a list"]] * 60), target="yield", group=ROWS.field)
 
 
-def test_a_dataframes_categories_are_labels():
+def test_a_dataframes_categories_stay_categories():
     table = ROWS.assign(variety=pd.Categorical(np.arange(60) % 3))
     assert set(prepare(Settings(table, "yield", group="field")).task.X.variety) == {"0", "1", "2"}
 

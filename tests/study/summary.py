@@ -1,4 +1,4 @@
-"""Many trials, and the tables that docs/intervals.md shows."""
+"""Many runs, and the tables that docs/intervals.md shows."""
 
 import pickle
 from itertools import chain
@@ -7,33 +7,33 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from honest_eval.report import scoring
-from tests.study import trials
+from tests.study import runs
 from tests.study.worlds import LINKED, SPLITS, Design
 
 
 def _fitted(design, seed, forest, cache):
     if cache is None:
-        return trials.fit(design, seed, forest)
+        return runs.fit(design, seed, forest)
     path = cache / "-".join(map(str, [*design, seed, forest]))
     if not path.exists():
-        path.write_bytes(pickle.dumps(trials.fit(design, seed, forest)))
+        path.write_bytes(pickle.dumps(runs.fit(design, seed, forest)))
     return pickle.loads(path.read_bytes())
 
 
-def _trial(design, seed, forest, cache):
+def _run(design, seed, forest, cache):
     if not (fitted := _fitted(design, seed, forest, cache)):
         return None
     fits, truth, fresh_errors = fitted
     result = scoring.score(fits)
-    table, gap = trials.judge(result, truth)
+    table, gap = runs.judge(result, truth)
     about = design._asdict() | {"seed": seed}
     rows = [about | row for row in table.to_dict("records")]
-    return rows, gap and about | gap, about | trials.limits(result, fresh_errors, seed)
+    return rows, gap and about | gap, about | runs.limits(result, fresh_errors, seed)
 
 
 def run(jobs, cache=None, cores=1):
     """Each job is a design, a seed and whether to fit the forest. Gives three tables."""
-    done = Parallel(cores)(delayed(_trial)(*job, cache) for job in jobs)
+    done = Parallel(cores)(delayed(_run)(*job, cache) for job in jobs)
     rows, gaps, limits = zip(*filter(None, done), strict=True)
     intervals, gaps = list(chain(*rows)), list(filter(None, gaps))
     table = pd.DataFrame(intervals)

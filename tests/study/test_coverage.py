@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from honest_eval.report import fitting
-from tests.study import summary, trials, worlds
+from tests.study import runs, summary, worlds
 
 
 @pytest.mark.parametrize("split", worlds.SPLITS)
@@ -36,6 +36,6 @@ def test_false_gaps_are_rare_and_real_ones_are_found():
 
 def test_the_quick_preparation_is_the_reports():
     X = worlds.draw(worlds.LINKED[0], 0)[0].X
-    ours, theirs = trials.Scaler(), fitting.preparation_for(X)
+    ours, theirs = runs.Scaler(), fitting.preparation_for(X)
     assert np.allclose(ours.fit_transform(X[:200]), theirs.fit_transform(X[:200]))
     assert np.allclose(ours.transform(X[200:]), theirs.transform(X[200:]))

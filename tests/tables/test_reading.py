@@ -72,8 +72,8 @@ SAME = {
     "a row of dashes": CLEAN.replace("sick\n", "sick\n,,-,-,\n"),
     "empty columns": "".join(f",{line},\n" for line in CLEAN.splitlines()),
     "padding": CLEAN.replace(",", " , "),
-    "cased labels": CLEAN.replace("6,no", "6,NO "),
-    "gap word": CLEAN.replace(",,", ",n/a,"),
+    "cased categories": CLEAN.replace("6,no", "6,NO "),
+    "missing word": CLEAN.replace(",,", ",n/a,"),
     "spreadsheet error": CLEAN.replace(",,", ",#DIV/0!,"),
     "day first": dated("%d.%m.%Y"),
     "month first": dated("%m/%d/%Y"),
@@ -213,9 +213,9 @@ def test_lines_of_units_get_one_message(file):
     assert_clean(read_table(path, skip_lines=[1, 3, 4]))
 
 
-@pytest.mark.parametrize("gap", ["NA", "-", "n.d."])
-def test_a_first_row_of_gaps_is_no_line_of_units(file, gap):
-    path = file(f"plot,a,b\np,{gap},{gap}\n" + "q,1,2\n" * 3)
+@pytest.mark.parametrize("missing", ["NA", "-", "n.d."])
+def test_a_first_row_of_missing_values_is_no_line_of_units(file, missing):
+    path = file(f"plot,a,b\np,{missing},{missing}\n" + "q,1,2\n" * 3)
     assert read_table(path, missing="N.D.").a.isna().tolist() == [True, False, False, False]
 
 
@@ -274,7 +274,7 @@ def test_a_row_that_is_only_called_like_a_subtotal_stays(file, name, rows):
     assert len(read_table(file("farm,plot,n,crop\n" + body))) == body.count("\n")
 
 
-def test_labels_keep_what_tells_them_apart(file):
+def test_categories_keep_what_tells_them_apart(file):
     path = file("plot,zip,gene,spray\n1.1,01234,AA,None\n1.10,20095,Aa,NA\n1.2,04109,aa,copper\n")
     table = read_table(path, group="plot", text="gene")
     assert table["plot"].tolist() == ["1.1", "1.10", "1.2"]
@@ -443,26 +443,26 @@ def test_a_value_beyond_a_limit_is_not_called_unknown(file, cell, advice, share)
     assert "MISSING" not in str(stop.value)
 
 
-def labels(file, spellings, **settings):
-    content = "label,v\n" + "".join(f"{label},1\n" for label in spellings)
-    return read_table(file(content), **settings).label.tolist()
+def categories(file, spellings, **settings):
+    content = "kind,v\n" + "".join(f"{kind},1\n" for kind in spellings)
+    return read_table(file(content), **settings).kind.tolist()
 
 
 @pytest.mark.parametrize(
     "spellings", [["Yes", "yes", "YES"], ["no", "No"], ["Süd", "SÜD"], ["McDonald", "mcdonald"]]
 )
 def test_capitals_in_a_word_are_a_slip(file, spellings):
-    assert set(labels(file, spellings)) == {spellings[0]}
+    assert set(categories(file, spellings)) == {spellings[0]}
 
 
 @pytest.mark.parametrize(
     "spellings", [["AA", "Aa", "aa"], ["AABB", "aabb"], ["M", "m"], ["NPK", "npk"], ["A/A", "a/a"]]
 )
 def test_capitals_in_a_code_are_asked_about(file, spellings):
-    with pytest.raises(Problem, match=r"text=\['label'\].*text=\{'label': 'any case'\}"):
-        labels(file, spellings)
-    assert labels(file, spellings, text=["label"]) == spellings
-    assert set(labels(file, spellings, text={"label": "any case"})) == {spellings[0]}
+    with pytest.raises(Problem, match=r"text=\['kind'\].*text=\{'kind': 'any case'\}"):
+        categories(file, spellings)
+    assert categories(file, spellings, text=["kind"]) == spellings
+    assert set(categories(file, spellings, text={"kind": "any case"})) == {spellings[0]}
 
 
 def test_an_answer_about_capitals_keeps_the_earlier_ones(file):
@@ -475,7 +475,7 @@ def test_an_answer_about_capitals_keeps_the_earlier_ones(file):
 
 def test_capitals_that_vary_letter_by_letter_are_the_meaning(file):
     codes = [p + k + w + n for p in "Pp" for k in "Kk" for w in "Ww" for n in "12"]
-    assert labels(file, codes, group="label") == codes
+    assert categories(file, codes, group="kind") == codes
 
 
 def test_all_mistakes_come_together(file):

@@ -44,18 +44,18 @@ def cells(table):
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
     ending=st.sampled_from(["\n", "\r\n", "\r"]),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-    gap=st.sampled_from(["", "NA", "#N/A"]),
+    missing=st.sampled_from(["", "NA", "#N/A"]),
     dates=st.sampled_from(["%Y-%m-%d", "%d %b %Y", "%B %d, %Y"]),
     title=st.sampled_from(["", "Field trial\n\n"]),
 )
-def test_text(tmp_path_factory, table, marks, encoding, ending, quoting, gap, dates, title):
+def test_text(tmp_path_factory, table, marks, encoding, ending, quoting, missing, dates, title):
     text = table.to_csv(
         index=False,
         sep=marks[0],
         decimal=marks[1],
         lineterminator="\n",
         quoting=quoting,
-        na_rep=gap,
+        na_rep=missing,
         date_format=dates,
     )
     path = tmp_path_factory.getbasetemp() / "round_trip.csv"

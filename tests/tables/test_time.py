@@ -254,7 +254,7 @@ def test_a_year_and_a_visit_are_numbered_in_order(file):
     path = file(table([2021, 2020, 2020, 2021], [1, 10, 2, ""], names="year;visit"))
     reading = read(path, time=["year", "visit"])
     np.testing.assert_equal(reading.moments.tolist(), [2, 1, 0, np.nan])
-    assert reading.moment_labels[3] == "2020 10"
+    assert reading.moment_names[3] == "2020 10"
 
 
 @pytest.mark.parametrize(
@@ -282,7 +282,7 @@ def test_named_seasons_need_the_order_of_the_file(file):
     with pytest.raises(Problem, match='TIME = "file order"'):
         read(path, time="when")
     reading = read(path, time="file order")
-    assert reading.moment_labels.tolist() == ["line 2", "line 3", "line 4"]
+    assert reading.moment_names.tolist() == ["line 2", "line 3", "line 4"]
     assert reading.time_columns == []
 
 

@@ -1,4 +1,4 @@
-"""A workbook gives the same table as its text, and a formula is never taken for a gap."""
+"""A workbook gives the same table as its text, and a formula is never taken for a missing value."""
 
 import re
 import struct
@@ -62,7 +62,7 @@ def prefixed(xml):
 
 @pytest.mark.parametrize("cell", ["D5", "D10"])
 @pytest.mark.parametrize("change", [str, prefixed, lambda xml: re.sub("<v ?/>|<v></v>", "", xml)])
-def test_a_formula_without_a_result_is_not_a_gap(workbook, change, cell):
+def test_a_formula_without_a_result_is_not_missing(workbook, change, cell):
     book, path = workbook
     book.active[cell] = "=D4*2"
     book.save(path)
@@ -72,10 +72,10 @@ def test_a_formula_without_a_result_is_not_a_gap(workbook, change, cell):
 
 
 @pytest.mark.parametrize("change", [str, prefixed])
-@pytest.mark.parametrize("gap", ['t="str"><f>""</f><v></v>', 't="e"><f>1/0</f><v>#DIV/0!</v>'])
-def test_saved_results_are_read(workbook, change, gap):
+@pytest.mark.parametrize("missing", ['t="str"><f>""</f><v></v>', 't="e"><f>1/0</f><v>#DIV/0!</v>'])
+def test_saved_results_are_read(workbook, change, missing):
     book, path = workbook
-    cells = {"D5": "><f>D4*2</f><v>80.25</v>", "E6": gap}
+    cells = {"D5": "><f>D4*2</f><v>80.25</v>", "E6": missing}
 
     def with_formulas(xml):
         for name, rest in cells.items():
@@ -154,7 +154,7 @@ def test_a_wide_sheet_is_refused(workbook):
         read_table(path)
 
 
-def test_a_formula_saved_as_text_without_a_result_is_not_a_gap(workbook):
+def test_a_formula_saved_as_text_without_a_result_is_not_missing(workbook):
     book, path = workbook
     book.active["D5"] = "=D4*2"
     book.save(path)

@@ -1,4 +1,4 @@
-"""When two spellings are one label: Ost and OST are, 7 and 07 are, PkW and pKw are not."""
+"""When two spellings are one category: Ost and OST are, 7 and 07 are, PkW and pKw are not."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ GENOTYPE = re.compile(r"(([a-z])\2+[ /_-]?)+|([a-z]+\d*)/\3")
 def unify(
     name: str, counts: Counter[str], setting: dict[str, str], note: Callable[[str], None]
 ) -> dict[str, str]:
-    """The commonest spelling of each label that has several."""
+    """The commonest spelling of each category that has several."""
     alike: dict[str, list[str]] = {}
     for text, _ in counts.most_common():
         whole = WHOLE.fullmatch(text)
@@ -25,7 +25,7 @@ def unify(
         return {}
     unsure = [s for s in sets if name not in setting and not _are_slips(s)]
     if coded := [s for s in unsure if sum(map(_is_irregular, s)) > 1 and " " not in s[0]]:
-        note(f"capitals tell its labels apart: {quoted(coded[0])}")
+        note(f"capitals tell its categories apart: {quoted(coded[0])}")
         return {}
     if unsure:
         apart, same = ({**setting, name: how} for how in (EXACT, ANY_CASE))
@@ -35,7 +35,7 @@ def unify(
             f"are different things, as genotypes are, set TEXT = {shortest}. If they are the "
             f"same, set TEXT = {same}."
         )
-    note(f"spellings read as one label: {quoted(map(' = '.join, sets))}. TEXT keeps them apart")
+    note(f"spellings read as one category: {quoted(map(' = '.join, sets))}. TEXT keeps them apart")
     return {text: spellings[0] for spellings in sets for text in spellings}
 
 

@@ -1,8 +1,12 @@
 """Lesson 13's exercise accepts right ways, and names wrong ones."""
 
+import inspect
+
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.dummy import DummyRegressor
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_absolute_error, mean_squared_error, median_absolute_error, r2_score
 from sklearn.model_selection import (
     GroupKFold,
@@ -16,8 +20,10 @@ from sklearn.model_selection import (
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
+from helpers import datasets
 from tests import course
 
+SOLUTION = course.checks("13_your_own_data").two_errors
 SHUFFLED, BY_FIELD, TREE = KFold(4, shuffle=True), GroupKFold(3), DecisionTreeRegressor()
 pytestmark = [
     pytest.mark.slow,
@@ -40,20 +46,36 @@ def by_fold(splits=(SHUFFLED, BY_FIELD), sign=-1):
     return attempt
 
 
-def on_training_rows(X, y, groups):
-    return mean_absolute_error(y, TREE.fit(X, y).predict(X)), pooled()(X, y, groups)[1]
+def edited(*changes):
+    """The worked solution with a quick model, and with some of its text replaced."""
+    source = inspect.getsource(SOLUTION)
+    quick = ('RandomForestRegressor(10, max_features="sqrt", random_state=0)', "TREE")
+    for old, new in (quick, *changes):
+        assert old in source
+        source = source.replace(old, new)
+    names = {"np": np, "pd": pd, "TREE": TREE, "soil": datasets.soil_fields()}
+    exec(source, names)
+    return names["two_errors"]
 
 
-def mismatched(X, y, groups):
-    honest = cross_val_predict(TREE, X, y, cv=BY_FIELD, groups=groups)
-    return pooled()(X, y, groups)[0], mean_absolute_error(y, np.sort(honest))
+def in_lists(X, y, groups):
+    def error(folds):
+        misses = []
+        for k in set(folds):
+            model = LinearRegression().fit(X.loc[folds != k], y.loc[folds != k])
+            misses.extend(abs(y.loc[folds == k] - model.predict(X.loc[folds == k])))
+        return sum(misses) / len(misses)
+
+    return {"random": error(np.random.randint(5, size=len(y))), "honest": error(groups)}
 
 
 RIGHT = [
-    course.checks("13_your_own_data").two_errors,
+    SOLUTION,
+    in_lists,
+    edited(("np.zeros(len(y))", "y.copy()"), ("np.unique(groups)", "groups.unique()[::-1]")),
     pooled((SHUFFLED, LeaveOneGroupOut()), KNeighborsRegressor()),
     by_fold(),
-    by_fold((ShuffleSplit(1, test_size=0.3), GroupShuffleSplit(1, test_size=0.3))),
+    by_fold((ShuffleSplit(1, test_size=0.3), BY_FIELD)),
 ]
 WRONG = [
     ("2 numbers", lambda *table: pooled()(*table)[0]),
@@ -61,12 +83,20 @@ WRONG = [
     ("not a mean absolute error", pooled(error=mean_squared_error)),
     ("not a mean absolute error", pooled(error=r2_score)),
     ("not a mean absolute error", pooled(error=median_absolute_error)),
-    ("rows that the model was fitted on", on_training_rows),
+    ("the model was fitted on", edited(("~test", "test"))),
     ("hold out whole fields", pooled((SHUFFLED, SHUFFLED))),
-    ("random MAE first", pooled((BY_FIELD, SHUFFLED))),
-    ("shuffle=True", pooled((KFold(7), BY_FIELD))),
+    ("random MAE first", edited(("random_mae, honest_mae", "honest_mae, random_mae"))),
+    ("folds shuffled", edited(("test = shuffled ==", "test = groups =="))),
+    ("folds shuffled", pooled((KFold(7), BY_FIELD))),
     ("learn from `X`", pooled(model=DummyRegressor())),
-    ("belong to the same rows", mismatched),
+    ("belong to the same rows", edited(("(y, honest)", "(y, np.sort(honest))"))),
+    ("every row get a prediction", edited(("np.unique(groups)", "np.unique(groups)[:1]"))),
+    (
+        "every field tested",
+        edited(("(y, honest)", "(y[groups == field], honest[groups == field])")),
+    ),
+    ("every field tested", by_fold((SHUFFLED, GroupShuffleSplit(1, test_size=1, random_state=0)))),
+    ("does not use the `groups`", edited(("    model =", "    groups = soil.field\n    model ="))),
 ]
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from html.parser import HTMLParser
 from unittest.mock import patch
 
@@ -180,6 +181,16 @@ def test_the_bill_sliders_start_at_the_reports_bill(two_classes):
     assert f"{bills[1] / always:.0%} under the honest split" in headline
 
 
+@pytest.mark.parametrize("prices", [(2, 13), (1, 18.000001), (1, 19.001)])
+def test_costly_misses_can_be_tried_at_any_prices(two_classes, prices):
+    result = two_classes["result"]
+    plan = replace(result.plan, task=replace(result.task, prices=prices))
+    view = BillView(replace(result, fits=replace(result.fits, plan=plan)))
+    own, costly = (step.values for step in view.to_try())
+    assert own == {} and costly == pytest.approx({"cutoff": 0.05, "cost_ratio": 18}, rel=1e-3)
+    assert costly["cutoff"] in view.cutoffs and costly["cost_ratio"] in view.ratios
+
+
 def test_a_finished_exercise_gets_its_figure_and_its_placebos_and_a_broken_one_stops_nothing(
     capsys,
 ):
@@ -191,7 +202,10 @@ def test_a_finished_exercise_gets_its_figure_and_its_placebos_and_a_broken_one_s
                 names,
             )
     printed = capsys.readouterr().out
-    assert printed.count("Finish the exercise") == 1 and 2 * names["errors"][0] < names["errors"][1]
+    assert (
+        printed.count("Finish the exercise") == 1
+        and 2.5 < names["errors"][1] / names["errors"][0] < 3.5
+    )
     assert "random split: Too hopeful" in printed and "honest split: Passed" in printed
 
 

@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
+from sklearn.metrics import r2_score
 
-from honest_eval.report.suspects import find_suspects, perfect_score
+from honest_eval.report.suspects import _explained, find_suspects, perfect_score
 from tests.report.tables import noise, result_for, survey, task_from
 
 pytestmark = pytest.mark.slow
@@ -170,3 +172,10 @@ def test_a_students_predictions_are_checked_too(suspects, target, mine, leads):
 def test_copies_count_only_from_one_row_in_a_hundred(suspects):
     assert suspects(ROWS.iloc[[*range(N), 3]]) == {}
     assert list(suspects(ROWS.iloc[[*range(N), 3, 4, 5]])) == ["3 duplicated rows"]
+
+
+def test_a_category_predicts_each_row_from_the_others():
+    category, y = np.array([0, 0, 0, 1, 1, 2]), np.array([1.0, 2, 6, 8, 9, 4])
+    predicted = [4, 3.5, 1.5, 9, 8, y.mean()]
+    share = _explained(category, sparse.csr_array(y[:, None]))
+    assert share == pytest.approx(r2_score(y, predicted))

@@ -194,7 +194,7 @@ def test_asks_about_an_ambiguous_decimal_mark(file):
 def test_a_windows_encoding_is_read_and_its_words_are_shown(file, word, encoding):
     reading = read(file(CLEAN.replace("Müller", word).replace("Süd", "Sud").encode(encoding)))
     assert reading.table.field[2] == word
-    assert word.split()[0] in dict(reading.how)["Accented text"]
+    assert word.split()[-1] in dict(reading.how)["Accented text"]
 
 
 def test_a_degree_sign_above_many_plain_lines(file):

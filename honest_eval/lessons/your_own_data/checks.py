@@ -20,13 +20,26 @@ NOT_AN_MAE = (
 def two_errors(X: pd.DataFrame, y: pd.Series, groups: pd.Series) -> tuple[float, float]:
     from sklearn.ensemble import RandomForestRegressor
     from sklearn.metrics import mean_absolute_error
-    from sklearn.model_selection import KFold, LeaveOneGroupOut, cross_val_predict
 
     model = RandomForestRegressor(10, max_features="sqrt", random_state=0)
-    shuffled = KFold(7, shuffle=True, random_state=0)
-    random = cross_val_predict(model, X, y, cv=shuffled)
-    honest = cross_val_predict(model, X, y, cv=LeaveOneGroupOut(), groups=groups)
-    return mean_absolute_error(y, random), mean_absolute_error(y, honest)
+
+    honest = np.zeros(len(y))
+    for field in np.unique(groups):
+        test = groups == field
+        model.fit(X[~test], y[~test])
+        honest[test] = model.predict(X[test])
+
+    rng = np.random.default_rng(0)
+    shuffled = rng.permutation(groups)
+    random = np.zeros(len(y))
+    for field in np.unique(shuffled):
+        test = shuffled == field
+        model.fit(X[~test], y[~test])
+        random[test] = model.predict(X[test])
+
+    random_mae = mean_absolute_error(y, random)
+    honest_mae = mean_absolute_error(y, honest)
+    return random_mae, honest_mae
 
 
 def _require_maes(errors: Callable[[pd.Series], list[float]], groups: pd.Series) -> None:
@@ -50,6 +63,18 @@ def _require_maes(errors: Callable[[pd.Series], list[float]], groups: pd.Series)
             raise Wrong(NOT_AN_MAE.format(NAMES[k]))
 
 
+def _require_every_field(error: Callable[[pd.Series], float], groups: pd.Series) -> None:
+    """Refuse a score that overlooks a field whose rows are 20 off, whatever the model says."""
+    off = np.where(groups.groupby(groups).cumcount() % 4 < 2, 20.0, -20.0)
+    for field in groups.iloc[[0, -1]]:
+        rows = groups == field
+        if error(30 + off * rows) < 10 * min(rows.mean(), 1 / groups.nunique()):
+            raise Wrong(
+                "We made one field impossible to predict, and your second number did not show it. "
+                "Is every field tested? Score all the rows, after the loop has ended."
+            )
+
+
 def _check_turn(answer: Answer) -> str:
     soil = datasets.soil_fields()
     real = soil.loc[:, "altitude":"GNDVI"], soil.organic_carbon, soil.field
@@ -57,7 +82,7 @@ def _check_turn(answer: Answer) -> str:
     sample = soil.groupby("field").sample(20, random_state=0).sort_index()
     small = tuple(part.loc[sample.index].reset_index(drop=True) for part in real)
     X, y, groups = smallest_that_runs(answer, small, real)
-    require_use(answer, (X, y, groups), X=0, y=1)
+    require_use(answer, (X, y, groups), X=0, y=1, groups=2)
     rng, number = np.random.default_rng(0), pd.factorize(groups)[0]
     unrelated = pd.DataFrame(rng.normal(50, 1, X.shape), columns=X.columns)
     telling = unrelated + rng.normal(0, 10, (number.max() + 1, X.shape[1]))[number]
@@ -89,16 +114,18 @@ def _check_turn(answer: Answer) -> str:
         if all(errors(telling, size * levels)[0] > 0.55 * size * constant for size in (1, 30)):
             raise Wrong(
                 "On a table where the columns tell the field, a random split should look very "
-                "good. Your first number does not. Are the rows shuffled? The table is sorted by "
-                "field, so `KFold` needs `shuffle=True`. Does your model learn from `X`?"
+                "good. Your first number does not. Are its folds shuffled, and does it have an "
+                "array of its own? Does every row get a prediction? Does your model learn from `X`?"
             )
         law = unrelated.iloc[:, 0] - 50
         easy = unrelated / 100 + law.to_numpy()[:, None] + 50
         if all(errors(easy, size * (5 + law))[1] > 0.6 * size for size in (1, 30)):
             raise Wrong(
                 "On a table where every column gives `y` away, your second number is still large. "
-                "Do the true values and the predictions belong to the same rows?"
+                "Does every row get a prediction? Do the true values and the predictions belong "
+                "to the same rows?"
             )
+        _require_every_field(lambda target: errors(two_kinds, target)[1], groups)
     return (
         f"Your random split gives an MAE of {random:.2f} percentage points of carbon, and your "
         f"honest split {honest:.2f}. The honest one passed two placebos: a shuffled target, and "

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from helpers import colours, controls, plotting
 from helpers.figures import panels
+from helpers.presets import Preset, preset
 from helpers.tables.messages import counted, number
 from honest_eval.lessons.your_own_data.charts import six_charts as six_charts
 from honest_eval.lessons.your_own_data.charts import two_drawings as two_drawings
@@ -67,6 +68,17 @@ class BillView:
         self.bars.set_xticks(range(len(ticks)), ticks)
         for ax in (self.curve, self.bars):
             ax.axhline(100, color=colours.BASELINE, linewidth=1.2, linestyle="--")
+
+    def to_try(self) -> list[Preset]:
+        # The student's own value may stand in the place of 0.05 or of 18.
+        cutoff = min(self.cutoffs, key=lambda value: abs(value - 0.05))
+        ratio = min(self.ratios, key=lambda value: abs(value - 18))
+        saving = "Compare orange with green. How much of the claimed saving is left?"
+        beats = "Does the green bar beat both grey bars?"
+        return [
+            preset("Your prices", saving),
+            preset("Costly misses", beats, cutoff=cutoff, cost_ratio=ratio),
+        ]
 
     def _curves(self, ratio: float) -> dict[str, np.ndarray]:
         return {
@@ -133,12 +145,25 @@ class FoldView:
                 ax.set(xlabel=f"Predicted ({unit})" if unit else "Predicted")
         self.axes[0].set(ylabel=f"True {name}")
 
-    def draw(self, fold: int) -> str:
-        task, (_, rows) = self.result.task, self.result.plan.splits["honest"][fold - 1]
-        errors = {
+    def to_try(self) -> list[Preset]:
+        errors = [self._errors(rows)["honest"] for _, rows in self.result.plan.splits["honest"]]
+        why = "What do you know about these rows that the table does not say?"
+        luck = "What would you have reported, if this had been your only test?"
+        return [
+            preset("Worst fold", why, fold=1 + errors.index(max(errors))),
+            preset("Best fold", luck, fold=1 + errors.index(min(errors))),
+        ]
+
+    def _errors(self, rows: np.ndarray) -> dict[str, float]:
+        task = self.result.task
+        return {
             split: scoring.row_errors(task, task.y[rows], p[rows]).mean()
             for split, p in self.by_split.items()
         }
+
+    def draw(self, fold: int) -> str:
+        _, rows = self.result.plan.splits["honest"][fold - 1]
+        errors = self._errors(rows)
         for ax, (split, colour) in zip(self.axes, SPLITS.items(), strict=True):
             self._points(ax, split, rows, colour)
         both = ", ".join(f"{number(error)} {split}" for split, error in errors.items())

@@ -96,6 +96,8 @@ WRONG = [
         edited(("(y, honest)", "(y[groups == field], honest[groups == field])")),
     ),
     ("every field tested", by_fold((SHUFFLED, GroupShuffleSplit(1, test_size=1, random_state=0)))),
+    ("only whole numbers", edited(("np.zeros(len(y))", "np.array([0] * len(y))"))),
+    ("not on all the others", edited(("groups == field", "groups != field"))),
     ("does not use the `groups`", edited(("    model =", "    groups = soil.field\n    model ="))),
 ]
 

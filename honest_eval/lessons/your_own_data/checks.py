@@ -10,6 +10,8 @@ from helpers import datasets
 from helpers.exercises import Answer, Wrong
 from honest_eval.judging import beats_placebo, control, numbers, require_use, smallest_that_runs
 
+Errors = Callable[[pd.DataFrame, pd.Series], list[float]]
+
 NAMES = ("the random MAE", "the honest MAE")
 NOT_AN_MAE = (
     "On a table with known errors, your number for {} is not a mean absolute error. Is it R², a "
@@ -63,16 +65,30 @@ def _require_maes(errors: Callable[[pd.Series], list[float]], groups: pd.Series)
             raise Wrong(NOT_AN_MAE.format(NAMES[k]))
 
 
-def _require_every_field(error: Callable[[pd.Series], float], groups: pd.Series) -> None:
-    """Refuse a score that overlooks a field whose rows are 20 off, whatever the model says."""
-    off = np.where(groups.groupby(groups).cumcount() % 4 < 2, 20.0, -20.0)
+def _require_whole_loop(errors: Errors, flat: pd.DataFrame, groups: pd.Series) -> None:
+    """Refuse the slips of a loop written by hand. `flat` is a table whose cells are all alike."""
+    turn, number = groups.groupby(groups).cumcount(), pd.Series(pd.factorize(groups)[0])
+    two_kinds = flat.add(turn % 2, axis=0)
     for field in groups.iloc[[0, -1]]:
-        rows = groups == field
-        if error(30 + off * rows) < 10 * min(rows.mean(), 1 / groups.nunique()):
+        rows = groups == field  # these will be 20 off, whatever the model says
+        target = 30 + rows * np.where(turn % 4 < 2, 20.0, -20.0)
+        if errors(two_kinds, target)[1] < 10 * min(rows.mean(), 1 / groups.nunique()):
             raise Wrong(
                 "We made one field impossible to predict, and your second number did not show it. "
                 "Is every field tested? Score all the rows, after the loop has ended."
             )
+    small = 0.8 + 0.1 * (turn % 2)
+    if max(errors(two_kinds, small)) > 0.7 and max(errors(two_kinds, 100 * small)) < 10:
+        raise Wrong(
+            "On a table where `y` lies between 0 and 1, your error is far too large. Does an "
+            "array hold only whole numbers? Make it with `np.zeros`."
+        )
+    halves = number % 2, 1 * (number < 3)
+    if all(errors(flat.add(half, axis=0), 30.0 + 30 * half)[1] > 10 for half in halves):
+        raise Wrong(
+            "On a table that can be learned from several fields but not from one, your second "
+            "number is large. Do you fit on the held-out field, and not on all the others?"
+        )
 
 
 def _check_turn(answer: Answer) -> str:
@@ -125,7 +141,7 @@ def _check_turn(answer: Answer) -> str:
                 "Does every row get a prediction? Do the true values and the predictions belong "
                 "to the same rows?"
             )
-        _require_every_field(lambda target: errors(two_kinds, target)[1], groups)
+        _require_whole_loop(errors, unrelated * 0 + 50, groups)
     return (
         f"Your random split gives an MAE of {random:.2f} percentage points of carbon, and your "
         f"honest split {honest:.2f}. The honest one passed two placebos: a shuffled target, and "

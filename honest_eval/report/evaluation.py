@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from textwrap import fill
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,9 @@ from honest_eval.report.result import Result
 from honest_eval.report.settings import NAMES, SETTINGS, WORDS, Settings, check_names
 from honest_eval.report.splitting import Plan, make_plan
 from honest_eval.report.words import statements
+
+if TYPE_CHECKING:
+    from honest_eval.report.plots import MainPictures
 
 
 class Evaluation(Result):
@@ -35,6 +38,13 @@ class Evaluation(Result):
     def limits(self) -> list[Note]:
         return limits(self)
 
+    @cached_property
+    def pictures(self) -> "MainPictures":
+        """The figures that the lesson and every report share, so that they are drawn once."""
+        from honest_eval.report import plots  # here, so that scores need no matplotlib
+
+        return plots.MainPictures(plots.folds(self.plan), plots.two_splits(self))
+
     def write(self, report_dir: str | Path = "reports", **words: Any) -> Path:
         """Write report.html and scores.csv into a new folder in `report_dir`, and return it.
 
@@ -45,7 +55,7 @@ class Evaluation(Result):
 
         check_names(words, WORDS)
         with respelling(NAMES, self.task.settings.spelling):
-            return write(self, self.suspects, self.limits, report_dir, words)
+            return write(self, self.suspects, self.limits, self.pictures, report_dir, words)
 
     def __repr__(self) -> str:
         return "\n\n".join(fill(f"{lead}: {text}", 100) for lead, text in self._summary())

@@ -112,12 +112,12 @@ def held_out_predictions(
     n, classes = len(task.y), len(task.classes)
     shape, kind = ((n, classes), np.float32) if classes > 2 else ((n,), np.float64)
     predicted = {name: np.full(shape, np.nan, kind) for name in models}
-    # In 1 GB of memory. A class takes about as much room in the models as a column does.
-    has_room = n * (_prepared_columns(task.X) + classes) < 9_000_000
-    at_once = 2 if n > 2_000 and has_room and "my_model" not in models else 1
-    workers = Parallel(at_once, prefer="threads", return_as="generator")
-    # The threads of numpy and of scipy would only wait for each other, and for the other fold.
-    with threadpool_limits(1, "blas") if at_once > 1 else nullcontext():
+    # In 1 GB of memory. A class takes about as much room in the models as two columns do.
+    has_room = n * (_prepared_columns(task.X) + 2 * max(0, classes - 2)) < 5_000_000
+    tuned = n > 2_000 and "my_model" not in models
+    workers = Parallel(2 if tuned and has_room else 1, prefer="threads", return_as="generator")
+    # In a logistic fit, the threads of numpy and of scipy mostly wait for each other.
+    with threadpool_limits(1, "blas") if tuned else nullcontext():
         results = workers(delayed(predict)(task, models, *fold) for fold in folds)
         for (_, test), by_model in zip(folds, results, strict=True):
             for name, p in by_model.items():

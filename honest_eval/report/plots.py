@@ -29,6 +29,11 @@ class Picture(NamedTuple):
     caption: str
 
 
+class MainPictures(NamedTuple):
+    folds: list[Picture]
+    scores: Picture
+
+
 def drawable(text: str, otherwise: str, most: int = 28) -> str:
     """Return a student's words cut to fit, or `otherwise` if the font cannot draw them."""
     font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))

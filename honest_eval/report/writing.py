@@ -29,13 +29,18 @@ def write(
     result: Result,
     suspects: list[Note],
     limits: list[Note],
+    pictures: plots.MainPictures,
     report_dir: Any,
     words: Mapping[str, Any],
 ) -> Path:
     """Write report.html and scores.csv into a new folder, and return it."""
     parent = check_folder(report_dir)
     page = _page(
-        result, suspects, limits, {n.upper(): markup.as_words(w) for n, w in words.items()}
+        result,
+        suspects,
+        limits,
+        pictures,
+        {n.upper(): markup.as_words(w) for n, w in words.items()},
     )
     try:
         folder = _new_folder(parent)
@@ -58,7 +63,13 @@ def _new_folder(parent: Path) -> Path:
     return folder
 
 
-def _page(result: Result, suspects: list[Note], limits: list[Note], words: dict[str, str]) -> str:
+def _page(
+    result: Result,
+    suspects: list[Note],
+    limits: list[Note],
+    pictures: plots.MainPictures,
+    words: dict[str, str],
+) -> str:
     task, author = result.task, words.get("AUTHOR", "")
     split, question, error = statements(result)
     doubt = [*findings.provisos(result), *([SUSPECTS_REMAIN] if suspects else [])]
@@ -77,11 +88,11 @@ def _page(result: Result, suspects: list[Note], limits: list[Note], words: dict[
         brackets="Brackets hold 95% intervals." if result.scores.low.notna().any() else "",
         summary=notes([question, error, findings.headings(result), *task.reminders, *doubt]),
         split=notes([split]),
-        folds=_figures(plots.folds(result.plan)),
+        folds=_figures(pictures.folds),
         suspects=markup.notes_html(suspects or markup.NO_SUSPECTS),
         account=notes(markup.account(task)),
         skills=notes(findings.skills(result)),
-        main_figure=_figures([plots.two_splits(result)]),
+        main_figure=_figures([pictures.scores]),
         scores=markup.table_html(markup.score_table(result)),
         reliability=_figures([plots.reliability(result)] if task.two_class else []),
         gaps=notes(findings.gaps(result)),

@@ -11,8 +11,12 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import nbformat
 import numpy as np
 import pandas as pd
+
+from honest_eval.publishing import refresh
+from tests.report.tables import notebook_with
 
 # It ends every run. Linux counts the peak in kB, macOS in bytes.
 USAGE = """
@@ -51,7 +55,7 @@ from honest_eval.report.command import main
 main(["table.csv", "--target", "target", "--group", "field"])
 """,
 }
-ALL_WAYS = [*WAYS, "notebook"]
+ALL_WAYS = [*WAYS, "loop in a notebook", "notebook"]
 
 
 def table(n, classes):
@@ -70,11 +74,6 @@ def table(n, classes):
 
 def in_notebook(folder):
     """Run lesson 13, and yield its usage once the report is written and after the last cell."""
-    import nbformat
-
-    from honest_eval.publishing import refresh
-    from tests.report.tables import notebook_with
-
     notebook = notebook_with(DATA_FILE="table.csv", TARGET="target", GROUP="field")
     [report] = [k for k, cell in enumerate(notebook.cells) if "result.write(" in cell.source]
     notebook.cells.insert(report + 1, nbformat.v4.new_code_cell(USAGE))
@@ -85,10 +84,17 @@ def in_notebook(folder):
         yield way, start, notebook.cells[k].outputs[0].text
 
 
+def loop_in_notebook(folder):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(PLAIN + USAGE)])
+    start = time.time()
+    refresh.execute(notebook, folder)
+    yield "loop in a notebook", start, notebook.cells[0].outputs[0].text
+
+
 def measure(way, folder):
     """Yield the name of a run, when it started, and what it printed."""
-    if way == "notebook":
-        yield from in_notebook(folder)
+    if way not in WAYS:
+        yield from in_notebook(folder) if way == "notebook" else loop_in_notebook(folder)
         return
     start, command = time.time(), [sys.executable, "-c", WAYS[way] + USAGE]
     yield way, start, subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout

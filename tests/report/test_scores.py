@@ -91,7 +91,7 @@ def test_the_quick_forest_of_a_long_table_is_as_good_as_the_usual_one(tmp_path, 
     assert predicted["quick"][folds[1][1]] == pytest.approx(one_by_one["quick"])
 
 
-@pytest.mark.parametrize(("columns", "together"), [(5, True), (180, False)])
+@pytest.mark.parametrize(("columns", "together"), [(5, True), (100, False)])
 def test_a_table_that_is_large_once_encoded_gets_one_fold_at_a_time(
     tmp_path, monkeypatch, columns, together
 ):
@@ -102,6 +102,12 @@ def test_a_table_that_is_large_once_encoded_gets_one_fold_at_a_time(
     monkeypatch.setattr(fitting, "predict", lambda *_: threads.add(get_ident()) or {})
     held_out(task, {}, make_plan(task).splits["honest"])
     assert (threads != {get_ident()}) == together
+
+
+def test_numbered_categories_are_prepared_as_their_names_are(amounts):
+    task = amounts.task
+    as_written, coded = map(fitting.preparation_for(task.X).fit_transform, (task.X, task.coded))
+    assert np.array_equal(as_written, coded)
 
 
 def test_a_long_table_may_start_with_a_short_year(tmp_path):

@@ -44,12 +44,12 @@ def show_suspects(result: Evaluation) -> None:
 
 def show_folds(result: Evaluation) -> None:
     _show([statements(result)[0], *result.task.reminders])
-    for picture in plots.folds(result.plan):
+    for picture in result.pictures.folds:
         show(*picture)
 
 
 def show_scores(result: Evaluation) -> None:
-    show(*plots.two_splits(result))
+    show(*result.pictures.scores)
     _show([*statements(result)[1:], *result.findings])
 
 

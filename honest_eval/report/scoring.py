@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from honest_eval.report.fitting import Fits, Predictions
-from honest_eval.report.result import Result, Scores
+from honest_eval.report.result import Key, Result, Scores
 from honest_eval.report.task import Task
 
 
@@ -24,7 +24,7 @@ def score(fits: Fits) -> Result:
 
     def scores(found: dict[tuple[str, str], Rows], kept: np.ndarray) -> Scores:
         y, fold = task.y[kept], plan.fold[kept]
-        values = {}
+        values: dict[Key, float] = {}
         for (split, model), (errors, p) in found.items():
             by_metric = _measure(task, y, Rows(errors[kept], p[kept]), fold)
             if task.two_class and model == "baseline" and y.any():

@@ -86,6 +86,7 @@ def placebo(
     for kind, units in placebos.items():
         with tqdm(desc=f"Placebo for {kind}", total=repeats.MOST, **BAR) as bar:
             trials.append(run_trial(run, y, metric, kind, units, positive, seed, bar.update))
+            bar.total = bar.n  # or tqdm leaves the unfinished bar on show, in red
         if not trials[-1].passed:  # the later placebos would only show the same leak
             break
     return PlaceboResult(METRICS[metric], real, trials)

@@ -15,9 +15,9 @@ from honest_eval.lessons.bias_variance import plots, quiz
 from tests import course
 
 
-def bills(dressing):
-    """Of degrees 1, 3 and 10, where the sliders start."""
-    return course.definitions("04_bias_variance")["bills"](*dressing, -0.3, 3)
+def bills(dressing, cutoff=-0.3):
+    """Of degrees 1, 3 and 10, by default where the sliders start."""
+    return course.definitions("04_bias_variance")["bills"](*dressing, cutoff, 3)
 
 
 def monte_carlo_error(table):
@@ -64,6 +64,9 @@ CLAIMS = {
         "variance costs too, but far less than tenfold": lambda d: (
             1.1 < bills(d)[2] / bills(d)[1] < 1.5
         ),
+        "a higher cutoff repairs the line, and not degree 10": lambda d: (
+            bills(d, -0.05)[0] < 1.06 * bills(d, -0.1)[1] < bills(d, -0.05)[2]
+        ),
     },
 }
 
@@ -93,7 +96,7 @@ TO_TRY = {
     "Little noise": lambda see: (
         (ratio := bars(see()) / bars(see(noise=0.25)))[1] > 0.95 and max(ratio[2:4]) < 0.5
     ),
-    "A higher cutoff": lambda see: np.argmax(bars(see(cutoff=-0.3)) - bars(see())) == 1,
+    "A higher cutoff": lambda see: max((found := bars(see()))[1:3]) < found[3],
     "A storm": lambda see: max((found := bars(see()))[1:3]) < min(found[[0, 4]]) < found[3],
 }
 

@@ -31,6 +31,9 @@ CLAIMS = {
         "waiting for proof loses over a third of the gain": lambda farms: (
             saved(farms, farms.low > 0, 0) < 2 / 3 * saved(farms, farms.gain > 0, 0)
         ),
+        "always switching beats waiting": lambda farms: (
+            saved(farms, True, 0) > saved(farms, farms.low > 0, 0)
+        ),
         "most farms that wait keep the worse model": lambda farms: (
             (farms.true_gain[farms.low <= 0] > 0).mean() > 0.5
         ),

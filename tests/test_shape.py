@@ -17,7 +17,8 @@ GLOSSARY = (release.NOTEBOOKS / "glossary.md").read_text("utf-8")
 MODELLING = r"\.fit\w*\(|\.predict\w*\(|\.score\(|split\(|cross_val|_(score|error|loss)\(|def bill"
 HARD_WORDS = (
     r"duds?|truce|dear(er|est)?|flatter(y|s|ed|ing)|to flatter|earns? (its|their) keep|plotted|"
-    r"next to nothing|in disguise|at its word|red herring|rule of thumb|(scatter|box) plots?"
+    r"next to nothing|in disguise|at its word|red herring|rule of thumb|(scatter|box) plots?|"
+    r'(?<![."])twins?'  # but not as a key: progress is kept under the name of an exercise
 )
 
 

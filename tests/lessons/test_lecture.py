@@ -10,6 +10,69 @@ from tests import course
 CELLS = course.stored("lecture").cells
 
 
+def best_degree(seen):
+    (star,) = [part for part in seen.parts if getattr(part, "get_marker", str)() == "*"]
+    return star.get_xdata()[0]
+
+
+def highest_degree_drawn(seen):
+    training, _, test, _, _ = seen.parts[-5:]  # each line with its dot, and the upright line
+    return max(*training.get_xdata(), *test.get_xdata())
+
+
+def shaded_area(seen):
+    (shading,) = [part for part in seen.parts if hasattr(part, "get_paths")]
+    x, y = shading.get_paths()[0].vertices.T
+    return abs(np.trapezoid(y, x))
+
+
+def lowest_bill_at(seen):
+    (curve,) = [p for p in seen.parts if len(getattr(p, "get_xdata", list)()) > 100]
+    return curve.get_xdata()[curve.get_ydata().argmin()]
+
+
+TO_TRY = {
+    "Degree 15": lambda see: (
+        see().numbers[1] < 0.01
+        and see().numbers[2] > 10 * see(degree=3).numbers[2]
+        and highest_degree_drawn(see(degree=4)) == 4
+    ),
+    "300 plots": lambda see: 0.58 < see().numbers[2] < 0.7,
+    "100 models": lambda see: see().numbers[-1] > 65,
+    "2,000 test plots": lambda see: 50 < see().numbers[-1] < 55,
+    "Fields differ": lambda see: see().numbers[1] > 4 * see().numbers[0],
+    "Hide whole fields": lambda see: (
+        see().numbers[0] > 3 * see(split="random").numbers[0]
+        and see().numbers[1] == see(split="random").numbers[1]
+    ),
+    "Degree 3": lambda see: shaded_area(see()) < shaded_area(see(degree=1)) / 10,
+    "Degree 10": lambda see: see().numbers[1] > see().numbers[2] > see(degree=1).numbers[1],
+    "The cubic": lambda see: see().numbers[1] == 0 and see().numbers[3] > 0.8 * see().numbers[4],
+    "More noise": lambda see: best_degree(see()) == 1,
+    "200 plots": lambda see: (
+        best_degree(see()) == 3
+        and see().numbers[2] < see(n=40).numbers[2] / 4
+        and see().numbers[3] == see(n=40).numbers[3]
+    ),
+    "Low cutoff": lambda see: see().numbers[0] > 90 and see().numbers[1] > 30,
+    "High cutoff": lambda see: see().numbers[0] < 10 and see().numbers[2] > 85,
+    "Dry season": lambda see: (
+        see().numbers[2] < 15 and abs(see().numbers[0] - see(prevalence=0.146).numbers[0]) < 5
+    ),
+    "30% diseased": lambda see: (
+        see().numbers[0] == see(share=0.146).numbers[0] and see().numbers[2] < 55
+    ),
+    "Half diseased": lambda see: 25 <= see().numbers[2] < 35,
+    "Cutoff 0.05": lambda see: (
+        0.6 < see().numbers[0] / see().numbers[2] < 0.7
+        and see().numbers[1] < see(cutoff=0.5).numbers[1]
+    ),
+    "Equal prices": lambda see: 0.4 < lowest_bill_at(see()) < 0.6,
+    "Four o'clock": lambda see: see().numbers[0] > see().numbers[1] + 20,
+    "Six o'clock": lambda see: see().numbers[0] > 95 and 50 <= see().numbers[1] < 56,
+}
+
+
 def kind(cell):
     return cell.metadata.slideshow.slide_type
 
@@ -35,15 +98,16 @@ def test_the_notes_keep_a_clock_that_ends_at_ninety_minutes():
     assert clock == 90
 
 
-def test_the_notes_say_what_to_do_with_every_control():
+def things_to_try(cell):
+    return re.findall(r'controls\.preset\(\s*"(.+?)",\s*"(.+?)"', cell.source)
+
+
+def test_each_button_asks_one_short_question_and_the_notes_say_when_to_press_it():
     for cell, notes in slides():
-        labels = re.findall(r'controls\.(?:slider|steps|choice)\(\s*"([^"]+)"', cell.source)
-        labels += [
-            name.replace("_", " ")
-            for name in re.findall(r"controls\.(\w+_\w+|cutoff|prevalence)\(", cell.source)
-        ]
-        assert bool(labels) == ("explore(" in cell.source)
-        assert [label for label in labels if f"*{label.lower()}" not in notes.lower()] == []
+        steps = things_to_try(cell)
+        assert bool(steps) == ("explore(" in cell.source)
+        assert re.findall(r"[Pp]ress \*(.+?)\*", notes) == [label for label, _ in steps]
+        assert all(re.fullmatch(r"[^.?]{10,50}\?", question) for _, question in steps)
 
 
 def test_the_notes_name_the_right_answer_to_each_of_the_four_questions():
@@ -64,11 +128,10 @@ def test_the_assignment_slide_has_the_rubric_and_the_files_of_the_manual():
     assert handed_in in slide
 
 
-def test_each_explorer_names_its_position_for_print():
+def test_each_explorer_names_a_thing_to_try_for_print():
     for cell, _ in slides():
-        assert any(tag.startswith("print:") for tag in course.tags(cell)) == (
-            "explore(" in cell.source
-        )
+        allowed = [[f"print:{k + 1}"] for k in range(len(things_to_try(cell)))] or [[]]
+        assert [tag for tag in course.tags(cell) if tag.startswith("print:")] in allowed
 
 
 def test_the_opening_figure_has_the_numbers_of_lesson_03():
@@ -78,29 +141,40 @@ def test_the_opening_figure_has_the_numbers_of_lesson_03():
     assert ours.equals(theirs)
 
 
+def test_the_notes_give_the_opening_figure_its_baseline():
+    farm = lecture().farm
+    misses = farm.fields(200, "fresh")["yield"] - farm.fields(9, "survey")["yield"].mean()
+    assert any(f"miss by about {misses.abs().mean():.1f}." in notes for _, notes in slides())
+
+
 def test_the_mean_of_the_trials_is_the_sum_of_the_three_parts():
-    *_, curves, parts = lecture().refits(0)
+    curves, parts = lecture().refits(0)
     means = [lecture().trial_errors(fits).mean() for fits in curves.values()]
     assert means == pytest.approx(list(parts.sum(axis=1)))
 
 
-def test_the_ladder_has_the_intervals_of_lesson_05():
-    errors = pd.DataFrame(np.random.default_rng(0).normal([2, 1, 1, 2], 0.3, (12, 4)))
-    _, theirs = course.definitions("05_model_families")["climb"](errors, errors.index, folds=5)
-    pd.testing.assert_frame_equal(lecture().climb(errors), theirs)
+@pytest.mark.parametrize(("gain", "chosen"), [(0.01, 1), (0.05, 2)])
+def test_the_ladder_has_the_two_rules_of_lesson_05(gain, chosen):
+    errors = pd.DataFrame(np.random.default_rng(0).normal(0, 0.3, (12, 4)))
+    errors += [2, 1, 1 - gain, 2] - errors.mean()
+    champion, steps = lecture().climb(errors)
+    theirs = course.definitions("05_model_families")["climb"](errors, errors.index, folds=5)
+    assert champion == theirs[0] == chosen and steps.verdict[2] == "cannot tell"
+    pd.testing.assert_frame_equal(steps, theirs[1])
 
 
 def verdicts(lecture, seed):
-    """The answer to each vote, and what the notes promise of the sliders."""
+    """The answer to each vote, and what the notes say of the sliders."""
     mae = lecture.two_splits(seed)[1].MAE
     none, strong, blocked = (
         lecture.survey_with(seed, *controls)[2:]
         for controls in ((0, "random"), (2, "random"), (2, "blocked"))
     )
     test_error = lecture.degree_sweep(seed)[2].test
-    calm, stormy = (lecture.refits(seed, noise)[3].sum(axis=1) for noise in (0.25, 0.75))
-    line, wild = (lecture.trial_errors(lecture.refits(seed)[2][degree]) for degree in (1, 10))
+    calm, stormy = (lecture.refits(seed, noise)[1].sum(axis=1) for noise in (0.25, 0.75))
+    line, wild = (lecture.trial_errors(lecture.refits(seed)[0][degree]) for degree in (1, 10))
     on_soil, with_heat = lecture.family_errors(seed)
+    champion, steps = lecture.climb(on_soil)
     y, p = lecture.fresh_season(seed, trained_at=0.5)
     bills, ranks = lecture.policies(seed), lecture.importances(seed)
 
@@ -128,9 +202,10 @@ def verdicts(lecture, seed):
         "but narrowly in the median trial": 1 < np.median(wild) / np.median(line) < 1.4,
         "a few trials make most of the mean": np.sort(wild)[-10:].sum() > wild.sum() / 2,
         "noise moves the best degree from 3 to 1": (calm.idxmin(), stormy.idxmin()) == (3, 1),
-        "more plots win the cubic back": lecture.refits(seed, 0.75, 200)[3].sum(axis=1).idxmin()
+        "more plots win the cubic back": lecture.refits(seed, 0.75, 200)[1].sum(axis=1).idxmin()
         == 3,
-        "no family beats the line": "better" not in set(lecture.climb(on_soil).verdict.iloc[1:]),
+        "we choose the line": champion == "linear",
+        "no family can claim to beat it": "better" not in set(steps.verdict.iloc[1:]),
         "a new column beats every family": with_heat.mean() < on_soil.mean().min(),
         "only precision collapses": dry[0] > 0.75 * usual[0] and dry[1] < usual[1] / 3,
         "70% means about three in ten": 0.2 < y[abs(p - 0.7) < 0.05].mean() < 0.4,

@@ -20,10 +20,9 @@ def highest_degree_drawn(seen):
     return max(*training.get_xdata(), *test.get_xdata())
 
 
-def shaded_area(seen):
-    (shading,) = [part for part in seen.parts if hasattr(part, "get_paths")]
-    x, y = shading.get_paths()[0].vertices.T
-    return abs(np.trapezoid(y, x))
+def mean_bias(seen):
+    *_, average, truth = seen.parts
+    return np.abs(average.get_ydata() - truth.get_ydata()).mean()
 
 
 def lowest_bill_at(seen):
@@ -37,19 +36,19 @@ TO_TRY = {
         and see().numbers[2] > 10 * see(degree=3).numbers[2]
         and highest_degree_drawn(see(degree=4)) == 4
     ),
-    "300 plots": lambda see: 0.58 < see().numbers[2] < 0.7,
-    "100 models": lambda see: see().numbers[-1] > 65,
-    "2,000 test plots": lambda see: 50 < see().numbers[-1] < 55,
+    "More plots": lambda see: 0.58 < see().numbers[2] < 0.7,
+    "Many models": lambda see: see().numbers[-1] > 65,
+    "A larger test": lambda see: 50 < see().numbers[-1] < 55,
     "Fields differ": lambda see: see().numbers[1] > 4 * see().numbers[0],
     "Hide whole fields": lambda see: (
         see().numbers[0] > 3 * see(split="random").numbers[0]
         and see().numbers[1] == see(split="random").numbers[1]
     ),
-    "Degree 3": lambda see: shaded_area(see()) < shaded_area(see(degree=1)) / 10,
+    "Degree 3": lambda see: mean_bias(see()) < mean_bias(see(degree=1)) / 10,
     "Degree 10": lambda see: see().numbers[1] > see().numbers[2] > see(degree=1).numbers[1],
     "The cubic": lambda see: see().numbers[1] == 0 and see().numbers[3] > 0.8 * see().numbers[4],
     "More noise": lambda see: best_degree(see()) == 1,
-    "200 plots": lambda see: (
+    "A larger trial": lambda see: (
         best_degree(see()) == 3
         and see().numbers[2] < see(n=40).numbers[2] / 4
         and see().numbers[3] == see(n=40).numbers[3]
@@ -59,17 +58,19 @@ TO_TRY = {
     "Dry season": lambda see: (
         see().numbers[2] < 15 and abs(see().numbers[0] - see(prevalence=0.146).numbers[0]) < 5
     ),
-    "30% diseased": lambda see: (
+    "Partly balanced": lambda see: (
         see().numbers[0] == see(share=0.146).numbers[0] and see().numbers[2] < 55
     ),
-    "Half diseased": lambda see: 25 <= see().numbers[2] < 35,
+    "Fully balanced": lambda see: 25 <= see().numbers[2] < 35,
     "Cutoff 0.05": lambda see: (
         0.6 < see().numbers[0] / see().numbers[2] < 0.7
         and see().numbers[1] < see(cutoff=0.5).numbers[1]
     ),
     "Equal prices": lambda see: 0.4 < lowest_bill_at(see()) < 0.6,
     "Four o'clock": lambda see: see().numbers[0] > see().numbers[1] + 20,
-    "Six o'clock": lambda see: see().numbers[0] > 95 and 50 <= see().numbers[1] < 56,
+    "Six o'clock": lambda see: (
+        see().numbers[0] > see(hour=16).numbers[0] and 50 <= see().numbers[1] < 56
+    ),
 }
 
 

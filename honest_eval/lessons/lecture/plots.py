@@ -196,5 +196,5 @@ def light_view(boundary: float) -> leaf_plots.LightView:
     view.scale.set_title("Grey is called diseased")
     view.scores.set_title("The model is")
     view.scores.set_xticks([0, 1], ["sure", "right"], size=11)
-    _with_key_beside(view.figure)
+    for_slide(view.figure)
     return view

@@ -3,6 +3,7 @@
 import html
 import textwrap
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -83,7 +84,7 @@ def _keep_only(figure: Figure, widths: Mapping[Axes, float]) -> None:
 @drawing()
 def _with_key_beside(figure: Figure) -> Figure:
     """Shape the figure for a slide, with its keys on the right, where there is room."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for legend in filter(None, [ax.get_legend() for ax in figure.axes]):
         for text, handle in zip(legend.get_texts(), legend.legend_handles, strict=True):
             entries[textwrap.fill(text.get_text(), 16)] = handle

@@ -18,7 +18,6 @@ from helpers.plotting import key
 from helpers.style import drawing
 from honest_eval.lessons.bias_variance import plots as bias_variance
 from honest_eval.lessons.calibration import plots as calibration
-from honest_eval.lessons.drift import leaf_plots
 from honest_eval.lessons.leakage import plots as leakage
 from honest_eval.lessons.model_families import plots as model_families
 from honest_eval.lessons.overfitting import plots as overfitting
@@ -189,13 +188,3 @@ class BillView(threshold.BillView):
     def draw_scores(self, healthy: np.ndarray, diseased: np.ndarray, cutoff: float) -> None:
         classifier_plots.class_histograms(self.scores, healthy, diseased)
         classifier_plots.cutoff_line(self.scores, cutoff, shade=True)
-
-
-def light_view(boundary: float) -> leaf_plots.LightView:
-    view = leaf_plots.LightView(boundary)
-    view.gallery.set_title("Crosses mark errors")
-    view.scale.set_title("Grey is called diseased")
-    view.scores.set_title("The model is")
-    view.scores.set_xticks([0, 1], ["sure", "right"], size=11)
-    for_slide(view.figure)
-    return view

@@ -21,8 +21,8 @@ def declare(subcommands: argparse._SubParsersAction) -> None:
         "homework",
         "handing_out:hand_out",
         "write each student's own homework",
-        "Write FOLDER/hand-out/<id>/ for each student. Run it again for a late enrolment: it "
-        "changes nobody's data and overwrites no homework.",
+        "Write FOLDER/hand-out/<id>/ for each student, and FOLDER/homework-N.pack to upload for "
+        "all. Run it again for a late enrolment: it changes nobody's data.",
     )
     homework.add_argument(
         "number",
@@ -32,18 +32,37 @@ def declare(subcommands: argparse._SubParsersAction) -> None:
         help="1: yield on new fields, 2: a rare disease, 3: a model in use",
     )
     homework.add_argument(
-        "roster", metavar="ROSTER", type=Path, help="a table with an id column, and perhaps a name"
+        "roster", metavar="ROSTER", type=Path, help="from Moodle or Canvas, or a table of ids"
     )
     homework.add_argument("path", metavar="FOLDER", type=Path, help="one for each homework")
+    homework.add_argument(
+        "--id-column", metavar="HEADING", help='the ids that students know, such as "Email address"'
+    )
 
     mark = command(
         "mark",
         "gradebook:write_marks",
         "mark the homework that was handed in",
         "Read FOLDER/hand-in/, with its folders and zip files, and write FOLDER/gradebook.csv "
-        "and FOLDER/feedback/<id>.html. No student's code is run.",
+        "and FOLDER/feedback/<id>.html. What goes back to Moodle or Canvas is in "
+        "FOLDER/hand-back/. To change a mark, use FOLDER/changes.csv. No student's code is run.",
     )
     mark.add_argument("path", metavar="FOLDER", type=Path, help="as given to `homework`")
+    mark.add_argument(
+        "--export",
+        metavar="CSV",
+        type=Path,
+        help="a fresh grading worksheet or gradebook export, to be copied with the marks in it",
+    )
+    mark.add_argument("--column", metavar="HEADING", help="the export's column for these marks")
+
+    reports = command(
+        "reports",
+        "report_sheet:write_sheet",
+        "collect lesson 13's reports into one sheet for marking",
+        "Read every report in DOWNLOAD as data, and write a new workbook beside it.",
+    )
+    reports.add_argument("path", metavar="DOWNLOAD", type=Path, help="a zip file or a folder")
 
     summary = command(
         "summary",

@@ -4,7 +4,7 @@ import hmac
 import io
 import json
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -19,7 +19,7 @@ from honest_eval.classroom.roster import Student, check_file_names, fault
 from honest_eval.refusal import Refusal
 
 VERSIONS = {1: version1.HOMEWORKS, FORMAT: HOMEWORKS}
-PRIVATE, HAND_OUT, HAND_IN = "private", "hand-out", "hand-in"
+PRIVATE, HAND_OUT, HAND_IN, HAND_BACK = "private", "hand-out", "hand-in", "hand-back"
 RECORD = Path(PRIVATE, "class.json")
 CODE_LENGTH = 20
 
@@ -31,6 +31,8 @@ class ClassFolder:
     secret: bytes
     students: list[Student]
     version: int = FORMAT  # of the folder, and of its keys, hand-outs, hand-ins and gradebook
+    id_column: str = "id"  # its heading in the roster
+    accounts: dict[str, str] = field(default_factory=dict)  # ids, by the platform's numbers
 
     @property
     def task(self) -> Homework:
@@ -47,11 +49,15 @@ class ClassFolder:
                     "homework": int(n),
                     "secret": str(secret),
                     "students": list(rows),
+                    **rest,
                 }:
                     students = [Student(**row) for row in rows]
                     if n in HOMEWORKS and len(secret) == 64 and not any(map(fault, students)):
                         check_file_names(students)
-                        return cls(path, n, bytes.fromhex(secret), students, int(version))
+                        folder = cls(path, n, bytes.fromhex(secret), students, int(version))
+                        folder.id_column = str(rest.get("id_column", "id"))
+                        folder.accounts = dict(rest.get("accounts", {}))
+                        return folder
         except FileNotFoundError:
             raise Refusal(
                 f"{path} has no {RECORD}. Name the folder that `honest-teach homework` made. If "
@@ -88,16 +94,16 @@ class ClassFolder:
                     "Spell it as before: a spreadsheet may have changed it."
                 )
         known |= {s.id: s for s in roster if s.name or s.id not in known}
-        if list(known.values()) != self.students:
-            self.students = list(known.values())
-            record = {
-                "format": self.version,
-                "homework": self.homework,
-                "secret": self.secret.hex(),
-            }
-            rows = [student._asdict() for student in self.students]
-            content = json.dumps(record | {"students": rows}, indent=1).encode()
-            storage.write(self.path / RECORD, content, storage.OWNER_ONLY)
+        self.students = list(known.values())
+        record = {
+            "format": self.version,
+            "homework": self.homework,
+            "secret": self.secret.hex(),
+            "students": [student._asdict() for student in self.students],
+            "id_column": self.id_column,
+            "accounts": self.accounts,
+        }
+        storage.write(self.path / RECORD, json.dumps(record, indent=1).encode(), storage.OWNER_ONLY)
 
     def _derived(self, purpose: str, student: Student) -> bytes:
         return hmac.digest(
@@ -110,6 +116,11 @@ class ClassFolder:
     def code(self, student: Student) -> str:
         """Marks a hand-in as this student's. It says nothing of the secret or their farm."""
         return self._derived("code", student).hex()[:CODE_LENGTH]
+
+    @property
+    def salt(self) -> bytes:
+        """For the hashes of ids in the one upload. It says nothing of the secret."""
+        return self._derived("salt", Student(""))[:16]
 
     def key_path(self, student: Student) -> Path:
         return self.path / PRIVATE / "keys" / f"{student.id}.npz"

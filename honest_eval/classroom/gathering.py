@@ -24,9 +24,9 @@ class File(NamedTuple):
 
 
 def files_in(folder: Path) -> Iterator[File]:
-    """In the order of their paths. Links are not followed."""
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder).as_posix()
+    """In the order of their paths. Links are not followed. `folder` may be one zip file."""
+    for path in [folder] if folder.is_file() else sorted(folder.rglob("*")):
+        name = path.name if path == folder else path.relative_to(folder).as_posix()
         if path.is_file() and not path.is_symlink() and not _is_clutter(name):
             # A name that is not valid text could be neither printed nor saved.
             name = name.encode(errors="replace").decode()

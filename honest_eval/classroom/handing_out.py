@@ -9,7 +9,7 @@ import nbformat
 from filelock import FileLock
 
 from helpers import storage
-from honest_eval.classroom import form
+from honest_eval.classroom import form, pack
 from honest_eval.classroom.folder import HAND_IN, HAND_OUT, PRIVATE, ClassFolder
 from honest_eval.classroom.homework import rule
 from honest_eval.classroom.roster import Student, read_roster
@@ -19,19 +19,28 @@ from honest_eval.refusal import Refusal
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 
-def hand_out(number: int, roster: Path, path: Path) -> list[str]:
-    """Write whatever is missing, and nothing else. Returns what to tell the instructor."""
-    listed = read_roster(roster)
+def hand_out(number: int, roster: Path, path: Path, id_column: str | None = None) -> list[str]:
+    """Write whatever is missing, and pack it for one upload. Return what to tell the instructor."""
+    known = [student.id for student in ClassFolder.open_or_start(path, number).students]
+    listed, heading, accounts = read_roster(roster, id_column, known)
     (path / PRIVATE).mkdir(mode=0o700, parents=True, exist_ok=True)
     with FileLock(path / PRIVATE / "lock"):
         folder = ClassFolder.open_or_start(path, number)
+        folder.id_column = heading
+        folder.accounts |= accounts
         folder.enrol(listed)
         written = sum(_write_missing(folder, student) for student in listed)
+        places = {student.id: path / HAND_OUT / student.id for student in folder.students}
+        upload = pack.packed(number, places, folder.salt, heading)
+        storage.write(path / pack.file_name(number), upload, storage.OWNER_ONLY)
     (path / HAND_IN).mkdir(exist_ok=True)
     lines = [
         f"Homework {number} is in {path / HAND_OUT}. Students on the roster: {len(listed):,}. "
         f"Written now: {written:,}. There already: {len(listed) - written:,}.",
-        f"Give each student their own folder. Keep {path / PRIVATE} to yourself, and back it up.",
+        f"Keep {path / PRIVATE} to yourself, and back it up.",
+        f"Upload {path / pack.file_name(number)} ({len(upload) / 1e6:.1f} MB) for the whole class, "
+        "with these words:",
+        pack.instructions(number, heading),
     ]
     ids = {student.id for student in listed}
     if left := [student.id for student in folder.students if student.id not in ids][:20]:

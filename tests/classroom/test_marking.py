@@ -137,18 +137,16 @@ def test_a_copy_earns_nothing_and_does_not_hurt_its_owner(group, owners_path, pa
     assert "another student" in page and "00001" not in page and "Müller" not in page
 
 
-def test_swapped_files_are_marked_for_their_owners_and_pointed_out(group):
+def test_swapped_files_are_left_to_the_instructor(group):
     a, b, c = group.good
-    assert outcome(group.marked({"00002/x": a, "00001/x": b, "00003/x": c})) == [FULL] * 3
-    assert [line[:5] for line in group.said.splitlines() if "classmate" in line] == [
-        "00001",
-        "00002",
-    ]
+    book = group.marked({"00002/x": a, "00001/x": b, "00003/x": c})
+    assert outcome(book) == [("sent by another", -1)] * 2 + [FULL]
+    assert "00001: sent by another" in group.said
 
 
 def test_a_forged_id_or_a_misleading_path_takes_no_marks(group):
     a, b, _ = group.good
-    files = {"00003/a": a, "b": b, "x": edited(group.poor[2], id="00002"), "00001/junk.json": b""}
+    files = {"a": a, "b": b, "x": edited(group.poor[2], id="00002"), "00001/junk.json": b""}
     assert outcome(group.marked(files))[:2] == [FULL, FULL]
 
 
@@ -243,6 +241,14 @@ def test_no_value_in_a_file_stops_the_marker(group, name, value):
         ("all.zip/17/x.json", "17"),
         ("x (17).json", None),
         ("Sam Lee_1/x", None),
+        ("Sam Lee_55_assignsubmission_file/Li Wei.json", "d"),
+        ("Sam Lee_56_assignsubmission_file/Li Wei.json", None),
+        ("AGR101-Homework 1-4711.zip/x.json", None),
+        ("AGR101-Homework 1-4711.zip/Li Wei_31_assignsubmission_file_/x", "ab123"),
+        ("AGR101-Homework 1-4711/Li Wei_4711_assignsubmission_file_x.json", "ab123"),
+        ("agr_101_2027_week3.zip/leesam_55_4711_x.json", "d"),
+        ("all.zip/leesam_55_9_x.zip/Li Wei_31_assignsubmission_file/x", "d"),
+        ("4711.zip/x", "4711"),
     ],
 )
 def test_the_sender_that_a_path_names(path, id):
@@ -250,10 +256,11 @@ def test_the_sender_that_a_path_names(path, id):
         "17": "Zoë Müller",
         "ab123": "Li Wei",
         "b": "Li Wei Chen",
+        "4711": "",
         "c": "Sam Lee",
         "d": "Sam Lee",
     }
-    sender = Senders([Student(*pair) for pair in names.items()]).of(path)
+    sender = Senders([Student(*pair) for pair in names.items()], {"55": "d"}).of(path)
     assert (sender and sender.id) == id
 
 

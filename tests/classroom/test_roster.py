@@ -13,7 +13,7 @@ NAMED = [("007", "Zoë Müller"), ("0420", "José Ñ"), ("7", "")]
 def read(tmp_path):
     def read(text, encoding="utf-8"):
         (tmp_path / "roster.csv").write_bytes(text.encode(encoding))
-        return read_roster(tmp_path / "roster.csv")
+        return read_roster(tmp_path / "roster.csv").students
 
     return read
 
@@ -85,7 +85,7 @@ def test_a_workbook(tmp_path, columns):
         book.active.append(row[:columns])
     book.active["A4"].number_format = "00000"
     book.save(tmp_path / "roster.xlsx")
-    ids = [student.id for student in read_roster(tmp_path / "roster.xlsx")]
+    ids = [student.id for student in read_roster(tmp_path / "roster.xlsx").students]
     assert ids == ["007", "20240001", "00731"]
 
 
@@ -110,7 +110,7 @@ def test_a_bad_id_is_named(read, id, said):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("email,name\na@b,Zoë\n", "needs one column called id. It has 'email', 'name'"),
+        ("login,name\nab,Zoë\n", "needs one column called id. It has 'login', 'name'"),
         ("007\n008\n", "needs one column called id"),
         ("id,name\n", "1 to 5,000 students, not 0"),
         ("id\n", "1 to 5,000 students, not 0"),

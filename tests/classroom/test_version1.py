@@ -50,4 +50,4 @@ def test_an_old_folder_keeps_its_tables_and_its_rule(
 
     book = group.marked({"a": group.file(student, middling(key)), "b": late})
     assert (book.total[0], book.why[0], book.status[1]) == (total, why, "marked")
-    assert list(book)[-1] == "format" and set(book.format) == {1}
+    assert "reasons" not in book and set(book.format) == {1}

@@ -42,7 +42,7 @@ def filled_export(
         if row.total is None:
             continue
         if (id := row.student.id) not in lines:
-            said.append(f"{id}: not found in the export, so their mark is not in it.")
+            said.append(f"{id}: no row of the export has this id and name. Enter it yourself.")
             continue
         grade = round(row.total * (number(most) or 0) / 100, 2)
         there = table.people[lines[id]][column]
@@ -64,7 +64,9 @@ def filled_export(
 def _column(table: ClassList, homework: int) -> int:
     if table.is_worksheet:
         if not table.highest_grade:
-            raise Refusal(f"{table.path} has no maximum grade. Grade the assignment in points.")
+            raise Refusal(
+                f"{table.path} has no maximum grade. The assignment needs points. {ADVICE}"
+            )
         return table.highest_grade - 1
     title = re.compile(rf"homework\W*0?{homework}(?![\w)])", re.IGNORECASE)
     found = [k for k, heading in enumerate(table.header) if title.search(heading)]

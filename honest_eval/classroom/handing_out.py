@@ -17,6 +17,7 @@ from honest_eval.classroom.templating import filled
 from honest_eval.refusal import Refusal
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+KNOWN_AS = {"SIS Login ID": "Canvas login"}  # a heading that students never see
 
 
 def hand_out(number: int, roster: Path, path: Path, id_column: str | None = None) -> list[str]:
@@ -31,7 +32,8 @@ def hand_out(number: int, roster: Path, path: Path, id_column: str | None = None
         folder.enrol(listed)
         written = sum(_write_missing(folder, student) for student in listed)
         places = {student.id: path / HAND_OUT / student.id for student in folder.students}
-        upload = pack.packed(number, places, folder.salt, heading)
+        called = KNOWN_AS.get(heading, heading)
+        upload = pack.packed(number, places, folder.salt, called)
         storage.write(path / pack.file_name(number), upload, storage.OWNER_ONLY)
     (path / HAND_IN).mkdir(exist_ok=True)
     lines = [
@@ -40,7 +42,7 @@ def hand_out(number: int, roster: Path, path: Path, id_column: str | None = None
         f"Keep {path / PRIVATE} to yourself, and back it up.",
         f"Upload {path / pack.file_name(number)} ({len(upload) / 1e6:.1f} MB) for the whole class, "
         "with these words:",
-        pack.instructions(number, heading),
+        pack.instructions(number, called),
     ]
     ids = {student.id for student in listed}
     if left := [student.id for student in folder.students if student.id not in ids][:20]:

@@ -50,12 +50,12 @@ def read_report(content: bytes) -> Report | None:
     head, *scores = _rows(page.find(".//div[@class='wide scores']")) or [[]]
     fingerprint = re.search(r"\b[0-9a-f]{64}\b", _text(page.find(".//footer")))
     has_scores = scores and min(map(len, [head, *scores])) >= 3
-    if not (len(frames) == len(ANSWERS) and len(summary) >= 3 and has_scores and fingerprint):
+    if not (len(frames) == len(ANSWERS) and len(summary) >= 2 and has_scores and fingerprint):
         return None
     author, _, table = _text(page.find(".//body/p")).rpartition(" · ")
     # The baseline comes first and the quoted model last, each with its honest split last.
     baseline, model = ([row[2] for row in scores if row[0] == scores[k][0]] for k in (0, -1))
-    question, error, verdicts = (note.partition(": ")[2] for note in summary[:3])
+    question, error = (note.partition(": ")[2] for note in summary[:2])
     headline = {
         "question": question,
         "model and score": f"{scores[-1][0]}, {head[2]}",
@@ -63,7 +63,7 @@ def read_report(content: bytes) -> Report | None:
         "honest": model[-1],
         "baseline": baseline[-1],
         "error": error,
-        "verdicts": verdicts,
+        "findings": "\n".join(summary[2:]),
     }
     columns = _rows(page.find(".//div[@class='wide']"))[1:]
     return Report(

@@ -21,7 +21,7 @@ POINTS = {name: f"{name} /{most}" for name, most in RUBRIC.items()}
 TOTAL = f"total /{sum(RUBRIC.values())}"
 HEADER = [
     *("student", "account", "flags", "name in report", "table", "question", "model and score"),
-    *("random", "honest", "baseline", "error", "verdicts"),
+    *("random", "honest", "baseline", "error", "findings"),
     *("use", POINTS["use"], "leaks", POINTS["leaks"], "number", "conclusion", POINTS["number"]),
     *("gap", POINTS["gap"], "limits", POINTS["limits"], TOTAL, "comment", "file"),
 ]
@@ -132,7 +132,7 @@ def _workbook(entries: list[Entry]) -> bytes:
     sheet.freeze_panes = "B2"
     letters = {heading: get_column_letter(k) for k, heading in enumerate(HEADER, 1)}
     for heading, letter in letters.items():
-        is_long = heading in [*ANSWERS, "error", "comment"]
+        is_long = heading in [*ANSWERS, "error", "findings", "comment"]
         sheet.column_dimensions[letter].width = 50 if is_long else 10 if "/" in heading else 22
         sheet[f"{letter}1"].font = Font(bold=True)
     for line, entry in enumerate(entries, 2):

@@ -189,7 +189,7 @@ def test_no_zero_is_written_by_accident(mark):
     worthless = exports.CANVAS.replace("50.00", "0.00")
     assert "worth no points" in mark(mark.both, worthless, refused=True)
     said = mark(mark.both, exports.CANVAS.replace("O'Neil, Sam", "Other, Person"))
-    assert "not found in the export" in said and cells(mark.back())[5][6] == ""
+    assert "no row of the export" in said and cells(mark.back())[5][6] == ""
     renamed = exports.CANVAS.replace("Homework 2", "Disease")
     assert "--column" in mark(None, renamed, refused=True)
     assert "out of 50: 3" in mark(None, renamed, "--column", "Disease (502)")

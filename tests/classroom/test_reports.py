@@ -74,7 +74,7 @@ def test_reports_of_both_formats_come_into_one_sheet(write, collect):
 
     assert values(old, "use", "gap", "conclusion") == [USE, None, "Not yet."]
     assert values(old, "table", "model and score") == [
-        "danish_yields.csv (the course's)",
+        "danish_yields.csv",
         "forest, MAE",
     ]
     assert [text.split()[0] for text in values(old, "random", "honest", "baseline")] == OLD_SCORES
@@ -106,4 +106,6 @@ def test_a_download_with_no_report_is_refused(tmp_path, teach):
 
 def test_the_docs_give_the_sheets_rubric():
     page = (course.ROOT / "docs" / "teaching.md").read_text("utf-8")
-    assert {n.lower(): int(most) for n, most in re.findall(r"`ANSWER_(\w+)`.*?\| (\d) ", page)} == RUBRIC
+    assert {
+        n.lower(): int(most) for n, most in re.findall(r"`ANSWER_(\w+)`.*?\| (\d) ", page)
+    } == RUBRIC

@@ -70,7 +70,7 @@ class ClassList:
     def _highest_grade(self) -> int | None:
         """Return the last column with one number, such as 100.00, in every row."""
         alike = [k for k in range(3, len(self.header)) if len(self._cells(k)) == 1]
-        return max((k for k in alike if HIGHEST_GRADE.fullmatch(*self._cells(k))), default=None)
+        return max((k for k in alike if HIGHEST_GRADE.fullmatch(min(self._cells(k)))), default=None)
 
     def _is_worksheet(self) -> bool:
         words = {m[1] if (m := PARTICIPANT.fullmatch(cell)) else "" for cell in self._cells(0)}

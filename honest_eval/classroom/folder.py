@@ -41,7 +41,8 @@ class ClassFolder:
     @classmethod
     def open(cls, path: Path) -> "ClassFolder":
         try:
-            match json.loads((path / RECORD).read_bytes()):
+            record = json.loads((path / RECORD).read_bytes())
+            match record:
                 case {"format": int(found)} if found > FORMAT:
                     raise Refusal(f"{path} was made by a newer release. Upgrade the course.")
                 case {
@@ -49,15 +50,12 @@ class ClassFolder:
                     "homework": int(n),
                     "secret": str(secret),
                     "students": list(rows),
-                    **rest,
                 }:
                     students = [Student(**row) for row in rows]
+                    more = str(record.get("id_column", "id")), dict(record.get("accounts", {}))
                     if n in HOMEWORKS and len(secret) == 64 and not any(map(fault, students)):
                         check_file_names(students)
-                        folder = cls(path, n, bytes.fromhex(secret), students, int(version))
-                        folder.id_column = str(rest.get("id_column", "id"))
-                        folder.accounts = dict(rest.get("accounts", {}))
-                        return folder
+                        return cls(path, n, bytes.fromhex(secret), students, int(version), *more)
         except FileNotFoundError:
             raise Refusal(
                 f"{path} has no {RECORD}. Name the folder that `honest-teach homework` made. If "

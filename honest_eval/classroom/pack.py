@@ -111,7 +111,7 @@ def _unpack(number: int, id: str) -> str:
                 )
             locked = upload.read(name)
         work = ZipFile(io.BytesIO(zlib_ng.decompress(_masked(locked[32:], key + locked[:32]))))
-    except (BadZipFile, KeyError, ValueError, zlib_ng.error):
+    except (BadZipFile, KeyError, ValueError):  # a zip checks each member's bytes
         raise Refusal(
             f"`{path.name}` is not complete. Wait until it has arrived, or download it again."
         ) from None

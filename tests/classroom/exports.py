@@ -6,7 +6,7 @@ WORKSHEET = (
     '"Feedback comments"\n'
     '"Participant 81","Zoë Müller",zoe@example.org,"Submitted for grading - 2 hours late",,100.00,'
     'Yes,"Monday, 4 January 2027, 9:10 AM","<p>Two ""lines"",\nof text</p>",-,\n'
-    '"Participant 82","Li Wei",li@example.org,"Submitted for grading",,100.00,Yes,-,,-,"Good, so far"\n'
+    '"Participant 82","Li Wei",li@example.org,Submitted,,100.00,Yes,-,,-,"Good, so far"\n'
     '"Participant 83","Sam O\'Neil",o\'neil@example.org,"No submission",,100.00,Yes,-,,-,\n'
 )
 GERMAN_WORKSHEET = (

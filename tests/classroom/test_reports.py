@@ -14,7 +14,10 @@ from tests import course
 from tests.classroom.test_marking import zipped
 
 OLD = (Path(__file__).parent / "files" / "report-format-1.html").read_bytes()
-USE = "A ministry would forecast the next years, so each fold trains on the past & tests <later> years."
+USE = (
+    "A ministry would forecast the next years, so each fold trains on the past "
+    "& tests <later> years."
+)
 OLD_SCORES = ["0.509", "0.834", "1.36"]
 ANSWERS = {
     "use": "=1+1",

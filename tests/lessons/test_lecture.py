@@ -125,7 +125,7 @@ def test_the_assignment_slide_has_the_rubric_and_the_files_of_the_manual():
     (slide,) = [cell.source for cell, _ in slides() if "Your assignment" in cell.source]
     rubric = re.findall(r"^\| (.+?) \(`ANSWER_.*?\) \| (\d+) \|", manual, re.MULTILINE)
     assert rubric and re.findall(r"^\| (.+?) \|.*\| (\d+) \|$", slide, re.MULTILINE) == rubric
-    handed_in = re.search(r"Students hand in (`.+?` and `.+?`)", manual)[1]
+    handed_in = re.search(r"Students hand in (`.+?` alone)", manual)[1]
     assert handed_in in slide
 
 

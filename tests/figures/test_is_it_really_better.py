@@ -43,7 +43,7 @@ def test_the_buyers_claim_and_what_they_get():
     assert read(view.ax, style="bar").by_tick("y") == {
         "Buyers claim": [60],
         "Buyers get": [14],
-        "Buying with no test gets": [15],
+        "If all buy, they get": [15],
     }
 
 

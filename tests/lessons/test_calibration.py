@@ -93,7 +93,7 @@ REPAIRED = {
 CLAIMS = {
     "break_and_repair": {text: scored(holds) for text, holds in REPAIRED.items()}
     | {
-        "the balanced model pays about 30% more than after prior correction": lambda result: (
+        "the balanced model pays 20 to 40% more than after prior correction": lambda result: (
             1.2 < bills(result).balanced / bills(result)["prior correction"] < 1.4
         )
     },

@@ -69,7 +69,7 @@ def luck_line_of(frame):
 
 
 TO_TRY = {
-    "1,600 plots": lambda see: (
+    "More plots": lambda see: (
         see().numbers[-2] < 30 and see().numbers[-1] > 75 and see(n=10_000).numbers[-2] > 70
     ),
     "Larger gain": lambda see: see().numbers[-2] < 40 and 65 < see().numbers[-1] < 85,

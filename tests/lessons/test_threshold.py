@@ -45,7 +45,10 @@ TO_TRY = {
     "Better sensors": lambda see: (
         at_the_bottom(see()) and see().numbers[-1] < see(noise=1).numbers[-1] / 2
     ),
-    "A miss costs 3": lambda see: see().numbers[1] == see().numbers[2],
+    "Cutoff 0.25": lambda see: (
+        see(cost_ratio=3).numbers[1] == see(cost_ratio=3).numbers[2]
+        and see().numbers[1] > see().numbers[2]
+    ),
     "A miss costs 100": lambda see: 0 <= see().numbers[1] - see().numbers[3] <= 3,
     "Poor sensors": lambda see: (
         see().numbers[1] - see().numbers[3] <= 1

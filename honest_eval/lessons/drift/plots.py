@@ -36,7 +36,7 @@ class MonitorView:
 
         log_axis(self.tests, "x", [SMALLEST_P, 0.001, 1])
         self.tests.set_xticklabels(["≤ 0.000001", "0.001", "1"])
-        self.tests.set(xlim=(SMALLEST_P / 3, 3), ylim=(3.5, -0.5), xlabel="p-value (log scale)")
+        self.tests.set(xlim=(SMALLEST_P / 3, 10), ylim=(3.5, -0.5), xlabel="p-value (log scale)")
         self.tests.set_yticks(range(4), [name.replace("_", "\n") for name in READINGS])
         self.tests.set_title("Grey side: alert")
 

@@ -90,7 +90,7 @@ class OfferView:
         self.price = price
         self.figure, self.ax = panels(height=4.2)
         rows = ["Measured where\nit works", "Measured where\nit does nothing"]
-        rows += ["Buyers claim", "Buyers get", "Buying with no test gets"]
+        rows += ["Buyers claim", "Buyers get", "If all buy, they get"]
         self.ax.set_yticks([0, 1.3, 2.5, 3.3, 4.1], rows)
         self.ax.set(xlim=(self.LIMITS[0] - 5, self.LIMITS[1] + 30), ylim=(4.6, -0.7))
         self.ax.set_xlabel("Saving (sprays per 1,000 plots)")

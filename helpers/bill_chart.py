@@ -7,6 +7,7 @@ from helpers import colours
 from helpers.figures import panels
 
 LONGEST = 250  # % of the bill to beat; a longer bar ends in an arrow
+NUMBER_WIDTH = 22
 BETWEEN_BARS, BETWEEN_ROWS = 0.9, 1.4
 
 
@@ -16,25 +17,21 @@ class BillChart:
     A name's first line is bold. The grey bars are the ways without a model, and set the scale.
     """
 
-    def __init__(
-        self, rows: Mapping[str, Sequence[str]], unit: str = "the bill per 1,000 plots"
-    ) -> None:
+    def __init__(self, rows: Mapping[str, Sequence[str]]) -> None:
         self.figure, self.ax = panels(height=3.7)
         self.bars: list[tuple[float, str]] = []
         ticks, height = {}, 0.0
         for name, row in rows.items():
             self._name(name, height)
             for k, colour in enumerate(row):
-                height += BETWEEN_BARS * k
+                height += BETWEEN_BARS if k else 0
                 self.bars.append((height, colour))
                 if colour != colours.BASELINE:
                     ticks[height] = "claimed" if k < len(row) - 1 else "delivered"
             height += BETWEEN_ROWS
-        shares = range(0, LONGEST + 1, 50)
         self.ax.set_yticks(list(ticks), ticks.values())
-        self.ax.set_xticks(shares, [f"{share}%" for share in shares])
-        self.ax.set(xlim=(0, 1.14 * LONGEST), ylim=(height - 0.7, -0.7))
-        self.ax.set_xlabel(f"Numbers: {unit}. Scale: the shortest grey bar is 100%")
+        self.ax.set(xticks=[], xlim=(0, 1.14 * LONGEST), ylim=(height - 0.7, -0.7))
+        self.ax.set_xlabel("The bill per 1,000 plots. The dashed line is the cheapest way with no model")
         self.ax.tick_params(axis="y", length=0)
         self.ax.axvline(100, color=colours.BASELINE, linewidth=1.2, linestyle="--")
 
@@ -55,5 +52,5 @@ class BillChart:
             shoulder = end - 6 * (share > LONGEST)
             outline = [0, shoulder, end, shoulder, 0], [low, low, height, high, high]
             self.ax.fill(*outline, color=colour, lw=0)
-            covers_line = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-            self.ax.text(end + 2, height, f"{bill:,.0f}", va="center", bbox=covers_line)
+            start = 102 if 100 - NUMBER_WIDTH < end < 100 else end + 2  # clear of the dashed line
+            self.ax.text(start, height, f"{bill:,.0f}", va="center")

@@ -72,7 +72,8 @@ def visit(chromium, site, served):
         context.on("weberror", lambda error: faults.append(error.error))
         page = context.new_page()
         page.goto(f"{base}/{name}")
-        page.evaluate("document.fonts.ready")
+        if options.get("java_script_enabled", True):
+            page.evaluate("document.fonts.ready")
         return page
 
     yield visit

@@ -76,16 +76,16 @@ def test_frames_are_what_the_lesson_draws_for_the_readouts(visit, site, tmp_path
     page, chance, asked, shown = visit(PAGE), random.Random(0), [], []
     page.evaluate(OPEN_ALL)
     for k, explorer in enumerate(page.locator(".he-explorer").all()):
-        readouts = []
         for control in explorer.locator("input, select").all():
             if control.get_attribute("type") == "range":
                 control.fill(str(chance.randint(0, int(control.get_attribute("max")))))
-                readouts.append(control.get_attribute("aria-valuetext"))
             elif control.get_attribute("type") == "checkbox":
                 control.click()
-                readouts.append(control.is_checked())
             else:
-                readouts += control.select_option(index=1)
+                control.select_option(index=1)
+        readouts = explorer.locator("input, select").evaluate_all(
+            "all => all.map(c => c.ariaValueText ?? c.selectedOptions?.[0].text ?? c.checked)"
+        )
         explorer.scroll_into_view_if_needed()
         asked.append((readouts, str(tmp_path / f"{k}.png")))
         shown.append((site / settled(explorer), explorer.locator(".he-headline").text_content()))

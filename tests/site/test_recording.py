@@ -124,16 +124,6 @@ def test_only_changed_pages_are_written_again_and_no_sidebar_goes_stale(tmp_path
     assert not (tmp_path / "first.html").exists() and (tmp_path / "CNAME").exists()
 
 
-def test_the_text_around_an_explorer_ends_at_a_heading():
-    cells = [
-        new_markdown_cell("far\n\n## Here\n\nbefore"),
-        *(new_code_cell(name) for name in ("fit()", "explore()", "ask()")),
-        new_markdown_cell("after"),
-        new_markdown_cell("still after\n\n## Next\n\nfar"),
-    ]
-    assert recording.text_around(cells, 2).split() == ["before", "after", "still", "after"]
-
-
 def test_a_cell_for_the_notebook_alone_is_left_out_and_no_words_are_changed():
     words = "Run All, or press Shift+Enter. Then run the next cell."
     cells = [new_markdown_cell(text) for text in ("# Title", "Left out", words)]

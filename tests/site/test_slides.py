@@ -163,11 +163,10 @@ def test_printing_gives_one_slide_a_page(visit, query):
     assert pages_of(page) == COUNT
 
 
-def test_the_handout_has_every_note_and_explorers_at_their_telling_positions(visit, expect):
+def test_the_handout_has_every_note_and_every_explorer_as_a_picture(visit):
     page = visit("slides/handout.html")
     assert page.locator(".he-notes", has_text="until").count() == KINDS.count("notes")
     assert page.locator(".he-still img:visible").count() == page.locator(".he-explorer").count()
-    expect(page.locator(".he-still").first).to_contain_text("Degree 15: training error")
     assert page.locator("input:visible").count() == 0
     assert pages_of(page) < COUNT / 3
 

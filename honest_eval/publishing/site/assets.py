@@ -26,7 +26,7 @@ def files() -> dict[str, bytes]:
     found = {path.name: path.read_bytes() for path in OURS.iterdir()}
     found |= {name: (get_revealjs_path() / path).read_bytes() for name, path in FROM_REVEAL.items()}
     # A page opened from a file cannot import modules, so the player is put in front of its user.
-    script = (PLAYER / "player.js").read_bytes() + found["parts.js"]
-    found["parts.js"] = b'"use strict";\n{\n' + script + b"}\n"
+    script = b"".join((PLAYER / name).read_bytes() for name in ("player.js", "presets.js"))
+    found["parts.js"] = b'"use strict";\n{\n' + script + found["parts.js"] + b"}\n"
     found["parts.css"] = (PLAYER / "player.css").read_bytes() + found["parts.css"]
     return found

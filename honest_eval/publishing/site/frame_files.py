@@ -1,7 +1,6 @@
 """An explorer as files: its backdrop, and the moving parts of each frame to lay over it."""
 
 import io
-import itertools
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -17,9 +16,8 @@ from honest_eval.publishing.site import grids
 from honest_eval.publishing.site.folder import write
 
 # For each explorer. These set the size of the site and the time of its build.
-MOST_BYTES = 5_000_000
-FEWEST_FRAMES, MOST_FRAMES = 200, 500
-MOST_SLOW_FRAMES = 12
+MOST_BYTES = 3_000_000
+FEWEST_FRAMES, MOST_FRAMES = 180, 360
 DISK_BYTES = 2_000  # what a small file wastes of its last block
 ABOUT = "frames.json"
 
@@ -52,76 +50,60 @@ class FrameRenderer:
         return headline, webp(Image.fromarray(colours.view(np.uint8)))
 
 
-def choose_grid(explorer: Explorer, text: str) -> dict[str, grids.Axis]:
+def choose_grid(explorer: Explorer) -> grids.Grid:
     """Choose the positions to draw, by three frames' size and never by time, so builds agree."""
+    least = grids.grid(explorer.controls, explorer.to_try, 0)
     if explorer.player.about["slow"]:
-        return grids.grid(explorer.controls, text, MOST_SLOW_FRAMES)
-    renderer, axes = FrameRenderer(explorer), grids.grid(explorer.controls, text, 0)
-    samples = [{name: axis.stops[k].value for name, axis in axes.items()} for k in (0, -1)]
-    samples.append(_defaults(axes))
-    weight = DISK_BYTES + np.mean([len(renderer.render_moving(values)[1]) for values in samples])
-    budget = np.clip(MOST_BYTES // weight, FEWEST_FRAMES, MOST_FRAMES)
-    return grids.grid(explorer.controls, text, int(budget))
+        return least
+    renderer, samples = (
+        FrameRenderer(explorer),
+        (least.anchors[0], least.places[0], least.places[-1]),
+    )
+    sizes = [len(renderer.render_moving(least.values(place))[1]) for place in samples]
+    budget = np.clip(MOST_BYTES // (DISK_BYTES + np.mean(sizes)), FEWEST_FRAMES, MOST_FRAMES)
+    return grids.grid(explorer.controls, explorer.to_try, int(budget))
 
 
 def write_frames(
-    explorer: Explorer, axes: dict[str, grids.Axis], printed: dict[str, str], folder: Path
+    explorer: Explorer, grid: grids.Grid, printed: int, folder: Path
 ) -> dict[str, Any]:
-    """Fill `folder`, unless an earlier build did, and return what a page must know.
+    """Fill `folder`, unless an earlier build did, and return what a page must know of it.
 
-    Frames are numbered with the first control changing fastest. A lesson puts the controls that
-    refit last, so its own cache then saves most of the fits.
+    `printed` is the number of the thing to try that paper shows, or 0 for the defaults.
     """
     if (folder / ABOUT).exists():
         return json.loads((folder / ABOUT).read_bytes())
     renderer = FrameRenderer(explorer)
     headlines: list[str] = []
     write(folder / "backdrop.webp", webp(Image.fromarray(renderer.backdrop)))
-    write(folder / "default.webp", renderer.render(_defaults(axes))[1])
-    for stops in itertools.product(*(axis.stops for axis in reversed(axes.values()))):
-        values = {name: stop.value for name, stop in zip(axes, reversed(stops), strict=True)}
-        headline, picture = renderer.render_moving(values)
+    write(folder / "default.webp", renderer.render(grid.values(grid.anchors[0]))[1])
+    if printed:
+        write(folder / "printed.webp", renderer.render(grid.values(grid.anchors[printed]))[1])
+    for place in grid.places:
+        headline, picture = renderer.render_moving(grid.values(place))
         (folder / f"{len(headlines)}.webp").write_bytes(picture)
         headlines.append(headline)
 
     height, width, _ = renderer.backdrop.shape
-    about = {
-        "alt": explorer.alt,
-        "width": width * PAGE_DPI / DPI,
-        "height": height * PAGE_DPI / DPI,
-        "controls": [_described(name, axis) for name, axis in axes.items()],
-        "headlines": headlines,
-        "headline": explorer.frames.pixels(_defaults(axes))[0],
-        "printed": _write_printed(renderer, axes, printed, folder) if printed else None,
-    }
-    write(folder / ABOUT, json.dumps(about))
-    return about
+    about = {"width": width * PAGE_DPI / DPI, "height": height * PAGE_DPI / DPI}
+    write(folder / ABOUT, json.dumps(about | {"headlines": headlines}))
+    return about | {"headlines": headlines}
 
 
-def _write_printed(
-    renderer: FrameRenderer, axes: dict[str, grids.Axis], printed: dict[str, str], folder: Path
-) -> dict[str, Any]:
-    stops = {name: axis.default for name, axis in axes.items()}
-    for name, words in printed.items():
-        if name not in axes or not (named := axes[name].named_in(words)):
-            raise ValueError(f"The tag print:{name}={words} names no position of {list(axes)}.")
-        stops[name] = named[0]
-    headline, picture = renderer.render({name: stop.value for name, stop in stops.items()})
-    write(folder / "printed.webp", picture)
-    settings = [[axes[name].label, stop.readout] for name, stop in stops.items()]
-    return {"headline": headline, "settings": settings}
-
-
-def _defaults(axes: Mapping[str, grids.Axis]) -> dict[str, Any]:
-    return {name: axis.default.value for name, axis in axes.items()}
-
-
-def _described(name: str, axis: grids.Axis) -> dict[str, Any]:
-    readouts = [stop.readout for stop in axis.stops]
+def described(explorer: Explorer, grid: grids.Grid) -> dict[str, Any]:
+    """Return what a page must know of the controls and the things to try."""
+    controls = [
+        {"name": name, "label": label, "kind": kind, "coarse": coarse}
+        | {"readouts": [stop.readout for stop in stops]}
+        for (name, label, kind, stops), coarse in zip(grid.axes, grid.coarse, strict=True)
+    ]
+    presets = [
+        {"label": each.label, "question": each.question, "position": place}
+        for each, place in zip(explorer.to_try, grid.anchors[1:], strict=True)
+    ]
     return {
-        "name": name,
-        "label": axis.label,
-        "kind": axis.kind,
-        "readouts": readouts,
-        "default": readouts.index(axis.default.readout),
+        "controls": controls,
+        "presets": presets,
+        "start": grid.anchors[0],
+        "places": grid.places,
     }

@@ -1,111 +1,109 @@
 """Which positions of an explorer's controls get a frame.
 
-Each control keeps its ends, its default and what the text names, and then as many evenly spaced
-positions as the budget allows. Every combination of them is drawn.
+A line is the frames that one control passes while the others stand still. Fine lines run through
+the defaults and through each thing to try. A coarse grid fills the rest, as the budget allows.
 """
 
+import itertools
 import math
-import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from numbers import Real
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 
 from helpers.player import positions
+from helpers.player.positions import Stop
+from helpers.presets import Preset
 
-STRIDES = (1000, 500, 200, 100, 50, 25, 20, 10, 5, 4, 2, 1)  # these land on round numbers
-STEPPED_THROUGH = 16  # a reader visits every position of a first control this short
+STRIDES = (1000, 500, 200, 100, 50, 25, 20, 10, 5, 2, 1)  # these land on round numbers
+SMOOTH = 40  # the first slider has at least so many stops, or all of its own
+MOST_STOPS = 16  # of any other slider
 BOX_FACTORS = (0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 4, 10)
-NUMBER = re.compile(r"(?<![\w.])[-−]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?%?")
-NO_POSITION = re.compile(r"\]\([^)]*\)|[Ll]essons? \d\d|^[> ]*\d+\. |· .* until \d:\d\d", re.M)
+
+Place = tuple[int, ...]  # for each control, the number of one of its axis's stops
 
 
-class Stop(NamedTuple):
-    readout: str
-    value: Any
-
-
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
+    name: str
     label: str
     kind: str  # on the page: "slider", "choice" or "switch"
     stops: list[Stop]
-    default: Stop
-
-    def named_in(self, text: str) -> list[Stop]:
-        """The stops that `text` gives, as the readout shows them or as a plain number."""
-        said = numbers(text)
-
-        def named(stop: Stop) -> bool:
-            plain = {_tidy(stop.value)} if isinstance(stop.value, Real) else set()
-            shown = numbers(stop.readout.rpartition(":")[2])  # 1:18 is also called 18
-            spelt = rf"(?<!\w){re.escape(stop.readout)}(?!\w)"
-            return bool(said & (plain | shown) or (not shown and re.search(spelt, text, re.I)))
-
-        return list(filter(named, self.stops))
-
-    def thinned(self, stride: int, named: list[Stop]) -> "Axis":
-        if self.kind != "slider":
-            return self
-        kept = [*self.stops[::stride], self.stops[-1], self.default, *named]
-        readouts = {stop.readout for stop in kept}
-        return replace(self, stops=[stop for stop in self.stops if stop.readout in readouts])
 
 
-def numbers(text: str) -> set[float]:
-    found = (n.replace(",", "").replace("−", "-") for n in NUMBER.findall(text))
-    return {_tidy(float(n.rstrip("%")) / (100 if "%" in n else 1)) for n in found}
+class Grid(NamedTuple):
+    axes: list[Axis]
+    anchors: list[Place]  # the defaults, then each thing to try
+    places: list[Place]  # of every frame
+    coarse: list[int]  # how many stops each control has on a line of the coarse grid
+
+    def values(self, place: Place) -> dict[str, Any]:
+        return {axis.name: axis.stops[k].value for axis, k in zip(self.axes, place, strict=True)}
 
 
-def axis(control: widgets.Widget, text: str = "") -> Axis:
-    """Every position of a control. A box has no list of them, so it gets some around its value."""
-    kind, start = positions.kind(control), control.value
-    if kind == "switch":
-        stops = [Stop("off", False), Stop("on", True)]
-        return Axis(control.description, "switch", stops, stops[start])
-    if kind == "choice":
-        labels = enumerate(control._options_labels)
-        stops = [Stop(label, positions.value(control, k)) for k, label in labels]
-        look = "slider" if isinstance(control, widgets.SelectionSlider) else "choice"
-        return Axis(control.description, look, stops, stops[control.index])
-    values: Iterable[float]
-    if kind == "slider":
-        count = int(_tidy((control.max - control.min) / control.step)) + 1
-        values, style = (
-            (control.min + k * control.step for k in range(count)),
-            control.readout_format,
-        )
-    else:
-        near = [n for n in numbers(text) if n == 0 or start / 100 <= n <= start * 100]
-        values, style = [*near, *(start * factor for factor in BOX_FACTORS)], ",.10g"
-    exact = sorted({type(start)(_tidy(value)) for value in (*values, start)})
-    stops = [Stop(format(value, style), value) for value in exact]
-    return Axis(control.description, "slider", stops, stops[exact.index(_tidy(start))])
+def grid(controls: Mapping[str, widgets.Widget], to_try: Sequence[Preset], budget: int) -> Grid:
+    """Choose at most `budget` frames, unless the lines and the grid's corners are more.
+
+    The first control changes fastest. A lesson puts the controls that refit last, so its own cache
+    then saves most of the fits.
+    """
+    settings = [each.stops(controls) for each in (Preset("", "", {}), *to_try)]
+    first = next((name for name, control in controls.items() if _kind(control) == "slider"), None)
+    axes = [
+        _axis(name, control, [each[name] for each in settings], smooth=name == first)
+        for name, control in controls.items()
+    ]
+    anchors = [tuple(axis.stops.index(each[axis.name]) for axis in axes) for each in settings]
+    lines = {
+        (*anchor[:k], stop, *anchor[k + 1 :])
+        for anchor in anchors
+        for k, axis in enumerate(axes)
+        for stop in range(len(axis.stops))
+    }
+
+    def places(counts: Sequence[int]) -> set[Place]:
+        return lines.union(itertools.product(*map(_spread, axes, anchors[0], counts)))
+
+    counts = [min(3, len(a.stops)) if a.kind == "slider" else len(a.stops) for a in axes]
+    growing = list(range(len(axes)))
+    while growing:
+        k = min(growing, key=lambda k: counts[k] / (2.5 if axes[k].name == first else 1))
+        finer = [count + (j == k) for j, count in enumerate(counts)]
+        if finer[k] <= len(axes[k].stops) and len(places(finer)) <= budget:
+            counts = finer
+        else:
+            growing.remove(k)
+    return Grid(axes, anchors, sorted(places(counts), key=lambda place: place[::-1]), counts)
 
 
-def grid(controls: Mapping[str, widgets.Widget], text: str, budget: int) -> dict[str, Axis]:
-    """At most `budget` combinations, unless those that must be kept are more."""
-    text = NO_POSITION.sub(" ", text)
-    whole = {name: axis(control, text) for name, control in controls.items()}
-    named = {name: each.named_in(text) for name, each in whole.items()}
-    finer = {name: [each.thinned(s, named[name]) for s in STRIDES] for name, each in whole.items()}
-    kept = {name: levels.pop(0) for name, levels in finer.items()}
-    leading = next(iter(kept))  # the one that is dragged most
-    share = math.inf if len(whole[leading].stops) <= STEPPED_THROUGH else 2
-    while waiting := [name for name in finer if finer[name]]:
-        name = min(waiting, key=lambda n: len(kept[n].stops) / (share if n == leading else 1))
-        candidate = kept | {name: finer[name].pop(0)}
-        if size(candidate) <= budget:
-            kept = candidate
-    return kept
+def _kind(control: widgets.Widget) -> str:
+    kind = positions.kind(control)
+    sliding = kind == "box" or isinstance(control, widgets.SelectionSlider)
+    return "slider" if sliding else str(kind)
 
 
-def size(axes: Mapping[str, Axis]) -> int:
-    return math.prod(len(each.stops) for each in axes.values())
+def _axis(name: str, control: widgets.Widget, needed: list[Stop], smooth: bool) -> Axis:
+    """Return the stops that the page offers: the ends, those `needed`, and evenly spaced ones."""
+    stops = _around(control) if positions.kind(control) == "box" else positions.stops(control)
+    if _kind(control) == "slider":
+        thinned = [[*stops[:-1:stride], stops[-1]] for stride in STRIDES]
+        if smooth:
+            stops = next((each for each in thinned if len(each) >= SMOOTH), stops)
+        else:
+            stops = [each for each in thinned if len(each) <= MOST_STOPS][-1]
+    kept = {stop.position: stop for stop in (*stops, *needed)}
+    return Axis(name, control.description, _kind(control), [kept[key] for key in sorted(kept)])
 
 
-def _tidy(number: Any) -> float:
-    """Steps of 0.1 do not add up exactly."""
-    return round(float(number), 10) + 0.0
+def _around(box: widgets.Widget) -> list[Stop]:
+    """A box has no list of stops, so it gets some around its value."""
+    found = (positions.stop_at(box, round(box.value * factor, 10)) for factor in BOX_FACTORS)
+    return list(filter(None, found))
+
+
+def _spread(axis: Axis, default: int, count: int) -> Iterable[int]:
+    """Return `count` stops, from end to end by way of the default."""
+    last = len(axis.stops) - 1
+    even = [math.floor(k * last / max(count - 1, 1) + 0.5) for k in range(count)]
+    if default not in even:
+        even.remove(min(even[1:-1], key=lambda stop: abs(stop - default)))
+    return {*even, default}

@@ -16,11 +16,11 @@ FILES_AT_START = fingerprints.of_files()
 _rendered: WeakSet[Explorer] = WeakSet()
 
 
-def render_new_explorers(pictures: str, code: str, text: str, printed: dict[str, str]) -> None:
+def render_new_explorers(pictures: str, code: str, printed: int) -> None:
     """Draw the frames of the explorers that the last cell made, and display a report of each.
 
     `pictures` is the notebook's folder of them, and `code` a fingerprint of its code so far.
-    `text` is the prose around the cell, and `printed` says where the controls stand on paper.
+    `printed` is the number of the thing to try that paper shows, or 0 for the defaults.
     """
     reports = {}
     for explorer in [each for each in live.values() if each not in _rendered]:
@@ -28,7 +28,7 @@ def render_new_explorers(pictures: str, code: str, text: str, printed: dict[str,
         reports[explorer.alt] = (
             _sample(explorer)
             if explorer.is_game
-            else _frames(explorer, Path(pictures), code, text, printed)
+            else _frames(explorer, Path(pictures), code, printed)
         )
     display({RESULT: reports}, raw=True)
 
@@ -38,15 +38,17 @@ def report_modules() -> None:
     display({RESULT: {"names": fingerprints.imported()}}, raw=True)
 
 
-def _frames(
-    explorer: Explorer, pictures: Path, code: str, text: str, printed: dict[str, str]
-) -> dict[str, Any]:
-    axes = frame_files.choose_grid(explorer, " ".join([text, *printed.values()]))
+def _frames(explorer: Explorer, pictures: Path, code: str, printed: int) -> dict[str, Any]:
+    if printed > len(explorer.to_try):
+        raise ValueError(f"The tag is print:{printed}, but `to_try` has {len(explorer.to_try)}.")
+    grid = frame_files.choose_grid(explorer)
+    about = frame_files.described(explorer, grid) | {"printed": printed}
     surroundings = fingerprints.of_surroundings(fingerprints.imported(), FILES_AT_START)
-    readouts = [[stop.readout for stop in axis.stops] for axis in axes.values()]
     first = explorer.player.opening["png"]  # tells apart the explorers of one cell
-    name = fingerprints.of(code, surroundings, explorer.alt, first, readouts, printed)
-    return {"file": name} | frame_files.write_frames(explorer, axes, printed, pictures / name)
+    name = fingerprints.of(code, surroundings, explorer.alt, first, about)
+    return (
+        about | {"file": name} | frame_files.write_frames(explorer, grid, printed, pictures / name)
+    )
 
 
 def _sample(game: Explorer) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from PIL import Image
 
 from helpers import records
 from helpers.figures import DPI, PAGE_DPI
+from helpers.presets import TO_TRY
 from honest_eval.publishing import refresh
 from honest_eval.publishing.site import fingerprints, frame_files, kernel
 from honest_eval.publishing.site.folder import PICTURES, WORK, write
@@ -26,7 +27,7 @@ from honest_eval.refusal import Refusal
 PART = kernel.RESULT  # the type of an output that a template in parts/ shows
 KERNEL = f"__import__('importlib').import_module({kernel.__name__!r})"
 ONE_THREAD = "__import__('os').environ['OMP_NUM_THREADS'] = '1'"  # the cores are taken
-HEADING = re.compile(r"^#{1,3} .*", re.MULTILINE)
+PRINTED = re.compile(r"print:(\d+)")  # a tag
 
 
 def earlier(site: Path, path: Path) -> NotebookNode | None:
@@ -86,39 +87,23 @@ def tags(cell: NotebookNode) -> list[str]:
     return cell.metadata.get("tags", [])
 
 
-def text_around(cells: list[NotebookNode], k: int) -> str:
-    """The nearest prose on each side of cell `k`, as far as a heading. For a slide, its notes."""
-
-    def nearest(side: Iterable[NotebookNode]) -> list[str]:
-        onward = itertools.dropwhile(lambda cell: cell.cell_type != "markdown", side)
-        return [c.source for c in itertools.takewhile(lambda c: c.cell_type == "markdown", onward)]
-
-    before = "\n\n".join(reversed(nearest(reversed(cells[:k]))))
-    after = "\n\n".join(nearest(cells[k + 1 :]))
-    if "slideshow" in cells[k].metadata:
-        return next(iter(nearest(cells[k + 1 :])), "")
-    sections_after = [section for section in HEADING.split(after) if section.strip()]
-    return "\n\n".join([HEADING.split(before)[-1], *sections_after[:1]])
-
-
 def _with_rendering(
     cells: list[NotebookNode], folder: Path
 ) -> Iterator[tuple[NotebookNode, NotebookNode]]:
     """Pair each code cell with one that draws the frames of its explorers."""
     code = ""
-    for k, cell in enumerate(cells):
+    for cell in cells:
         if cell.cell_type == "code":
             code = fingerprints.of(code, cell.source)
-            printed = dict(re.findall(r"^print:(\w+)=(.+)", "\n".join(tags(cell)), re.MULTILINE))
-            text = text_around(cells, k)
-            about = {"pictures": str(folder), "code": code, "text": text, "printed": printed}
+            printed = next((int(n[1]) for n in map(PRINTED.fullmatch, tags(cell)) if n), 0)
+            about = {"pictures": str(folder), "code": code, "printed": printed}
             yield cell, new_code_cell(f"{KERNEL}.render_new_explorers(**{about!r})")
 
 
 def _for_the_web(
     outputs: list[NotebookNode], rendered: dict[str, Any], folder: Path
 ) -> Iterator[NotebookNode]:
-    """Turn pictures and records into parts, and drop the widgets."""
+    """Turn pictures and records into parts, and drop the widgets and what stands in for them."""
     for output in outputs:
         data, metadata = output.get("data", {}), output.get("metadata", {})
         part = metadata.get(records.KEY, {})
@@ -131,7 +116,7 @@ def _for_the_web(
             part = {"kind": "figure"} | picture
         if part:
             yield new_output("display_data", {PART: part})
-        elif refresh.WIDGET not in data and "still" not in metadata:
+        elif refresh.WIDGET not in data and not {"still", TO_TRY} & metadata.keys():
             yield output
 
 

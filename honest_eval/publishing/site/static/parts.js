@@ -1,32 +1,46 @@
 // Joins the Player above to native controls and frames on disk, and answers questions.
 
 const STEPS_IN_VIEW = 2; // fetched each way on every control, once an explorer is on screen
-const STEPS_IN_USE = 50; // and on the control under the pointer or with the focus
+const STEPS_IN_USE = 60; // and on the control under the pointer or with the focus
 const LOST = "It could not be loaded. Check your connection, and move the control again.";
 
 const place = input =>
   input.type === "range" ? input.valueAsNumber : input.type === "checkbox" ? +input.checked : input.selectedIndex;
+const put = (input, stop) => (input.type === "checkbox" ? (input.checked = stop) : (input.value = stop));
+const least = (items, measure) => items.reduce((best, item) => (measure(item) < measure(best) ? item : best));
+
+// Not every position has a frame. Returns those that control `k` can pass from `position`: on the
+// line through it, or else on the nearest line that there is.
+function lineAlong(film, k, position) {
+  const lines = new Map();
+  for (const each of film.places) {
+    const key = `${each.with(k, 0)}`;
+    lines.set(key, [...(lines.get(key) ?? []), each]);
+  }
+  const apart = ({kind, readouts}, steps) => (kind === "slider" ? steps / readouts.length : steps * 100);
+  const distance = ([other]) =>
+    film.controls.reduce((sum, control, j) => sum + (j !== k && apart(control, Math.abs(other[j] - position[j]))), 0);
+  return least([...lines.values()].filter(line => line.length >= film.controls[k].coarse), distance);
+}
 
 function explore(box) {
   const film = JSON.parse(box.querySelector("script").textContent);
   const inputs = [...box.querySelectorAll("input, select")];
-  const counts = film.controls.map(control => control.readouts.length);
+  const numbers = new Map(film.places.map((position, number) => [`${position}`, number]));
   const headline = box.querySelector(".he-headline");
-  const here = () => inputs.map(place);
-  const number = position => position.reduceRight((sum, stop, k) => sum * counts[k] + stop, 0);
+  const number = position => numbers.get(`${position}`);
   const address = position => `${film.path}/${number(position)}.webp`;
   const asked = new Set();
-  let inUse = null, lost = false;
+  let here = film.start, inUse = null, lost = false, dragged = false;
 
   function ahead() {
-    const now = here();
-    const near = counts.flatMap((count, k) =>
-      Array.from({length: count}, (_, stop) => ({k, stop, steps: Math.abs(stop - now[k])})),
-    );
-    return near
-      .filter(({k, steps}) => steps && steps <= (k === inUse ? STEPS_IN_USE : STEPS_IN_VIEW))
-      .sort((a, b) => a.steps - b.steps)
-      .map(({k, stop}) => now.with(k, stop));
+    const near = inputs.flatMap((_, k) => {
+      const line = lineAlong(film, k, here), now = line.indexOf(least(line, each => Math.abs(each[k] - here[k])));
+      const reach = k === inUse ? STEPS_IN_USE : STEPS_IN_VIEW;
+      return line.map((position, n) => ({position, steps: Math.abs(n - now)})).filter(({steps}) => steps <= reach);
+    });
+    const steps = near.sort((a, b) => a.steps - b.steps).map(({position}) => position);
+    return [...steps, ...film.presets.map(preset => preset.position)];
   }
 
   function load(position, early) {
@@ -49,23 +63,38 @@ function explore(box) {
   const source = {load, ahead, shown, waiting: "Loading…", silent: "Still loading…"};
   const player = new Player(box.querySelector(".he-screen"), film, source);
 
-  function follow() {
+  function moveTo(position) {
     if (lost) player.forgetAll();
     lost = false;
     player.image.style.backgroundImage ||= `url("${film.path}/backdrop.webp")`;
     inputs.forEach((input, k) => {
+      const moved = position[k] !== here[k];
+      put(input, position[k]);
       if (input.type !== "range") return;
-      input.ariaValueText = input.nextElementSibling.textContent = film.controls[k].readouts[place(input)];
+      const readout = input.nextElementSibling;
+      input.ariaValueText = readout.textContent = film.controls[k].readouts[position[k]];
+      if (moved && k !== inUse) readout.animate({background: ["#f5b83d", "transparent"]}, 1200);
     });
-    player.moveTo(here());
+    player.moveTo((here = position));
+  }
+
+  // A pointer takes a slider to the nearest frame. A key takes it to the next one, however far.
+  function follow(k) {
+    const wanted = place(inputs[k]), line = lineAlong(film, k, here);
+    const onward = line.filter(each => Math.sign(each[k] - here[k]) === Math.sign(wanted - here[k]));
+    inUse = k;
+    moveTo(least(dragged || !onward.length ? line : onward, each => Math.abs(each[k] - wanted)));
   }
 
   inputs.forEach((input, k) => {
-    input.addEventListener("input", () => ((inUse = k), follow()));
+    input.addEventListener("pointerdown", () => (dragged = true));
+    for (const type of ["pointerup", "keydown"]) input.addEventListener(type, () => (dragged = false));
+    input.addEventListener("input", () => follow(k));
     for (const type of ["pointerenter", "focus"]) {
-      input.addEventListener(type, () => ((inUse = k), player.key ? player.fetchSoon() : follow()));
+      input.addEventListener(type, () => ((inUse = k), player.key ? player.fetchSoon() : moveTo(here)));
     }
   });
+  new Presets(box.querySelector(".he-to-try"), film, position => ((inUse = null), moveTo(position)));
 
   // Until it comes near the screen, an explorer is one picture that the browser loads when it likes.
   Object.assign(player.image, {loading: "lazy", src: `${film.path}/default.webp`});
@@ -75,7 +104,7 @@ function explore(box) {
       if (!entries.some(entry => entry.isIntersecting)) return;
       watcher.disconnect();
       player.image.loading = "eager";
-      follow();
+      moveTo(here);
     },
     {rootMargin: "300px"},
   );

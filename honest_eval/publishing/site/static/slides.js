@@ -4,7 +4,7 @@
 const PAGE_KEYS = [33, 34]; // the speaker view passes on a key by its code alone
 const root = document.documentElement;
 const forPdf = /print-pdf/.test(location.search);
-const touchable = [...document.querySelectorAll(".slides :is(input, select, .he-options button)")];
+const touchable = [...document.querySelectorAll(".slides :is(input, select, button)")];
 
 document.body.classList.toggle("he-paper", forPdf);
 // A finger on a slider must not swipe the slide away.
@@ -12,6 +12,12 @@ document.querySelectorAll(".he-controls").forEach(row => row.setAttribute("data-
 
 function showAnswer() {
   Reveal.getCurrentSlide().querySelector("[data-verdict=right]")?.click();
+}
+
+// They count from 1, and 0 is "Reset".
+function tryStep(number) {
+  const button = number ? `button:nth-of-type(${number}):not(.he-reset)` : ".he-reset";
+  Reveal.getCurrentSlide().querySelector(`.he-presets ${button}`)?.click();
 }
 
 Reveal.initialize({
@@ -38,6 +44,9 @@ Reveal.initialize({
   plugins: [RevealNotes],
 }).then(() => {
   Reveal.addKeyBinding({keyCode: 65, key: "A", description: "Show or hide the answer"}, showAnswer);
+  for (let step = 0; step <= 9; step++) {
+    Reveal.addKeyBinding(48 + step, () => tryStep(step));
+  }
   // The preview of the next slide opens on the present one, and may be too late to be told.
   if (Reveal.isSpeakerNotes() && !Reveal.getConfig().postMessageEvents) Reveal.next();
 });
@@ -82,7 +91,7 @@ for (const list of document.querySelectorAll(".slides select")) {
     const control = touchable[k];
     following = true;
     if (!control.matches("button")) Object.assign(control, {value, checked}).dispatchEvent(new Event("input"));
-    else if (control.ariaPressed !== ariaPressed) control.click();
+    else if (control.matches(".he-presets *") || control.ariaPressed !== ariaPressed) control.click();
     following = false;
   };
 }

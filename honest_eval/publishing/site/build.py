@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from helpers import release
 from honest_eval.publishing import refresh
-from honest_eval.publishing.site import folder, pages, recording, slides, web
+from honest_eval.publishing.site import folder, pages, recording, sample, slides, web
 from honest_eval.publishing.site.folder import PICTURES, WORK
 from honest_eval.refusal import Refusal
 
@@ -33,6 +33,8 @@ def build(site: Path, only: list[str], repository: str | None) -> None:
 
         print("Making the pages.", flush=True)
         web.make(site, pages.sources(lessons, bool(lecture), repository))
+        if any(name.endswith(sample.LESSON) for name in lessons):
+            sample.write_report(site)
         if lecture:
             for name, page in slides.files(lecture, list(lessons)).items():
                 folder.write(site / "slides" / name, page)

@@ -8,7 +8,7 @@ from docutils.utils.math import MathError
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
-from honest_eval.publishing.site.markup import formula
+from honest_eval.publishing.site.markup import formula, untranslated
 
 
 def _visit_formula(translator: Any, node: nodes.Element) -> None:
@@ -18,12 +18,13 @@ def _visit_formula(translator: Any, node: nodes.Element) -> None:
     except MathError as error:
         logging.getLogger(__name__).warning("%s", error, location=node)
         shown = f"<code>{translator.encode(node.astext())}</code>"
-    translator.body.append(f'<div class="he-formula">{shown}</div>' if block else shown)
+    translator.body.append(shown)
     raise nodes.SkipNode
 
 
-def _level_captions(_app: Sphinx, _page: str, _template: str, context: dict, _tree: Any) -> None:
-    """A screen reader needs a heading's level, which the sidebar's captions lack."""
+def _finish_page(_app: Sphinx, _page: str, _template: str, context: dict, _tree: Any) -> None:
+    context["body"] = untranslated(context["body"])
+    # A screen reader needs a heading's level, which the sidebar's captions lack.
     key, heading = "furo_navigation_tree", 'role="heading"'
     context[key] = context[key].replace(heading, f'{heading} aria-level="2"')
 
@@ -35,8 +36,15 @@ def _keep_copies_inside(app: Sphinx) -> None:
     env.mystnb_config = env.mystnb_config.copy(output_folder=str(copies))
 
 
+def _drop_search(app: Sphinx) -> None:
+    """Sphinx's own cannot quote a page from a file, and would quote folded answers from a host."""
+    builder: Any = app.builder
+    builder.search = False
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_html_math_renderer("mathml", (_visit_formula, None), (_visit_formula, None))
     app.connect("builder-inited", _keep_copies_inside, priority=900)  # after MyST-NB
-    app.connect("html-page-context", _level_captions, priority=900)  # after the theme
+    app.connect("builder-inited", _drop_search)
+    app.connect("html-page-context", _finish_page, priority=900)  # after the theme
     return {"parallel_read_safe": True}

@@ -41,7 +41,7 @@ class Grid(NamedTuple):
 
 
 def grid(controls: Mapping[str, widgets.Widget], to_try: Sequence[Preset], budget: int) -> Grid:
-    """Choose at most `budget` frames, unless the lines and the grid's corners are more.
+    """Choose at most `budget` frames, unless the lines and the coarsest grid are more.
 
     The first control changes fastest. A lesson puts the controls that refit last, so its own cache
     then saves most of the fits.
@@ -63,7 +63,12 @@ def grid(controls: Mapping[str, widgets.Widget], to_try: Sequence[Preset], budge
     def places(counts: Sequence[int]) -> set[Place]:
         return lines.union(itertools.product(*map(_spread, axes, anchors[0], counts)))
 
-    counts = [min(3, len(a.stops)) if a.kind == "slider" else len(a.stops) for a in axes]
+    counts = [
+        min(len(axis.stops), 7 if axis.name == first else 3)
+        if axis.kind == "slider"
+        else len(axis.stops)
+        for axis in axes
+    ]
     growing = list(range(len(axes)))
     while growing:
         k = min(growing, key=lambda k: counts[k] / (2.5 if axes[k].name == first else 1))

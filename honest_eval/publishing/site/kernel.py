@@ -5,10 +5,13 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakSet
 
+import numpy as np
 from IPython.display import display
+from matplotlib.figure import Figure
 
+from helpers import figures
 from helpers.explorer import Explorer, live
-from honest_eval.publishing.site import fingerprints, frame_files
+from honest_eval.publishing.site import fingerprints, frame_files, windows
 
 RESULT = "application/vnd.honest-eval.part+json"
 FILES_AT_START = fingerprints.of_files()
@@ -16,7 +19,42 @@ FILES_AT_START = fingerprints.of_files()
 _rendered: WeakSet[Explorer] = WeakSet()
 
 
-def render_new_explorers(pictures: str, code: str, printed: int) -> None:
+def describe_figures_for_phones() -> None:
+    """Have `show` add a figure's windows to its metadata. Later there are only its pixels."""
+    plain = figures.picture
+
+    def picture(figure: Figure, image: bytes, alt: str) -> dict[str, Any]:
+        output = plain(figure, image, alt)
+        output["metadata"]["phone"] = _for_phones(figure)
+        return output
+
+    figures.picture = picture
+
+
+def _for_phones(figure: Figure) -> dict[str, Any]:
+    canvas: Any = figure.canvas
+
+    def panels() -> list[windows.Panel]:
+        return windows.panels(figure, frame_files.inked(np.asarray(canvas.buffer_rgba())))
+
+    engine = figure.get_layout_engine()
+    figure.set_layout_engine("none")  # it is laid out already, which takes most of the time
+    before = windows.lettering(figure, canvas.draw)
+    found = panels()
+    shown, narrow = windows.windows(figure, found), None
+    if (width := windows.widest(found)) > windows.WIDEST:
+        with windows.narrowed(figure, windows.NARROW / width):
+            canvas.draw()
+            figure.set_layout_engine("none")
+            if windows.lettering(figure, canvas.draw).clashes <= before.clashes:
+                narrow = base64.b64encode(figures.png(figure)).decode()
+                shown = windows.windows(figure, panels())
+    stack = windows.stack(figure, shown)
+    figure.set_layout_engine(engine)
+    return {"stack": stack, "points": before.points, "narrow": narrow}
+
+
+def render_new_explorers(pictures: str, code: str, printed: int, phones: bool) -> None:
     """Draw the frames of the explorers that the last cell made, and display a report of each.
 
     `pictures` is the notebook's folder of them, and `code` a fingerprint of its code so far.
@@ -28,7 +66,7 @@ def render_new_explorers(pictures: str, code: str, printed: int) -> None:
         reports[explorer.alt] = (
             _sample(explorer)
             if explorer.is_game
-            else _frames(explorer, Path(pictures), code, printed)
+            else _frames(explorer, Path(pictures), code, printed, phones)
         )
     display({RESULT: reports}, raw=True)
 
@@ -38,7 +76,9 @@ def report_modules() -> None:
     display({RESULT: {"names": fingerprints.imported()}}, raw=True)
 
 
-def _frames(explorer: Explorer, pictures: Path, code: str, printed: int) -> dict[str, Any]:
+def _frames(
+    explorer: Explorer, pictures: Path, code: str, printed: int, phones: bool
+) -> dict[str, Any]:
     if printed > len(explorer.to_try):
         raise ValueError(f"The tag is print:{printed}, but `to_try` has {len(explorer.to_try)}.")
     grid = frame_files.choose_grid(explorer)
@@ -46,9 +86,10 @@ def _frames(explorer: Explorer, pictures: Path, code: str, printed: int) -> dict
     surroundings = fingerprints.of_surroundings(fingerprints.imported(), FILES_AT_START)
     first = explorer.player.opening["png"]  # tells apart the explorers of one cell
     name = fingerprints.of(code, surroundings, explorer.alt, first, about)
-    return (
-        about | {"file": name} | frame_files.write_frames(explorer, grid, printed, pictures / name)
-    )
+    about |= frame_files.write_frames(explorer.frames, grid, pictures / name, printed, phones)
+    if phones and sum(not each.is_game for each in _rendered) == 1:
+        frame_files.write_cover(explorer.frames, explorer.defaults, pictures / name / "cover.webp")
+    return about | {"file": name}
 
 
 def _sample(game: Explorer) -> dict[str, Any]:

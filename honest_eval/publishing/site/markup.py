@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
+from xml.etree import ElementTree
 
 import jinja2
 from docutils.utils.math.latex2mathml import tex2mathml
@@ -16,10 +17,11 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from helpers.questions import Option, verdict
+from honest_eval.publishing.site import printed
 from honest_eval.publishing.site.recording import PART
 
 HERE = Path(__file__).parent
-TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+TITLE = "Honest Evaluation"
 
 
 def formula(tex: str, block: bool) -> str:
@@ -27,9 +29,29 @@ def formula(tex: str, block: bool) -> str:
     tex = re.sub(r"\\dots\b", r"\\ldots", tex)  # the one common name that docutils lacks
     mathml = re.sub(r">\s*\n\s*<", "><", tex2mathml(tex, as_block=block))
     # A browser leaves no space around a sign that stands between two <mtext>.
-    return re.sub(
-        r"<mtext>(.*?)</mtext>", r'<mi mathvariant="normal" class="he-words">\1</mi>', mathml
-    )
+    words = r'<mi mathvariant="normal" class="he-words">\1</mi>'
+    mathml = re.sub(r"<mtext>(.*?)</mtext>", words, mathml)
+    return f'<div class="he-formula">{_in_terms(mathml)}</div>' if block else mathml
+
+
+def _in_terms(mathml: str) -> str:
+    """Cut a formula before each sign outside brackets, since a browser does not wrap one."""
+    root = ElementTree.fromstring(re.sub(r' xmlns="[^"]*"', "", mathml))
+    terms, depth = [ElementTree.Element("math", root.attrib)], 0
+    for node in root:
+        sign = node.text if node.tag == "mo" else None
+        depth += (sign in ("(", "[", "{")) - (sign in (")", "]", "}"))
+        wide_space = node.tag == "mspace" and node.get("width") in ("1em", "2em")
+        if not depth and len(terms[-1]) and (sign in ("=", "≈", "+") or wide_space):
+            terms.append(ElementTree.Element("math", root.attrib))
+            node.attrib |= {"form": "infix"} if sign else {}
+        terms[-1].append(node)
+    return "".join(ElementTree.tostring(term, "unicode", method="html") for term in terms)
+
+
+def untranslated(html: str) -> str:
+    """Mark code, so that a browser's translation leaves it as it is."""
+    return re.sub(r"<(pre|code|kbd)(?=[ >])(?! translate)", r'<\1 translate="no"', html)
 
 
 _markdown = MarkdownIt("commonmark").enable("table")
@@ -51,7 +73,7 @@ templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals["letters"] = ascii_uppercase
+templates.globals.update(letters=ascii_uppercase, course=TITLE)
 templates.filters.update(
     markdown=markdown,
     inline=lambda text: Markup(_markdown.renderInline(text)),
@@ -67,7 +89,7 @@ def render(template: str, **values: Any) -> Markup:
 def part(about: dict[str, Any], pictures: str, **options: Any) -> Markup:
     """`pictures` is the way from the page to the notebook's folder of them."""
     path = f"{pictures}/{about.get('file')}"
-    return render(f"parts/{about['kind']}.html", **about, path=path, **options)
+    return render(f"parts/{about['kind']}.html", **about, path=path, pictures=pictures, **options)
 
 
 def outputs(cell: NotebookNode, pictures: str, **options: Any) -> Markup:
@@ -79,7 +101,6 @@ def outputs(cell: NotebookNode, pictures: str, **options: Any) -> Markup:
             return markdown(data["text/markdown"])
         if "text/html" in data:
             return Markup('<div class="he-html">{}</div>').format(Markup(data["text/html"]))
-        text = TERMINAL_COLOUR.sub("", output.get("text") or data.get("text/plain", ""))
-        return Markup('<pre class="he-printed">{}</pre>').format(text.rstrip())
+        return printed.html(output.get("text") or data.get("text/plain", ""))
 
     return Markup("\n").join(map(one, cell.outputs))

@@ -1,7 +1,6 @@
-"""The sources from which Sphinx makes the web edition: lessons, front page and manual."""
+"""The sources from which Sphinx makes the web edition: lessons, front page and manuals."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 import nbformat
@@ -10,10 +9,13 @@ from nbformat import NotebookNode
 
 from helpers import release
 from honest_eval.publishing import folding, length, refresh
-from honest_eval.publishing.site import markup
+from honest_eval.publishing.site import markup, prose, sample
 from honest_eval.publishing.site.folder import PICTURES
 from honest_eval.publishing.site.links import relinked
 from honest_eval.publishing.site.recording import parts, tags
+
+GLOSSARY = "glossary.md"
+NOT_FOR_STUDENTS = {"homework.md"}  # it gives the traps away
 
 
 def sources(
@@ -33,14 +35,29 @@ def sources(
     files: dict[str, str | bytes] = {
         name: (release.ROOT / path).read_bytes() for path, name in images.items()
     }
-    for path, name in manual.items():
-        files[name] = relinked((release.ROOT / path).read_text("utf-8"), path, places)
-    for name, notebook in lessons.items():
-        files[f"{name}.ipynb"] = nbformat.writes(_lesson(name, notebook, places))
+    texts = {
+        name: relinked((release.ROOT / path).read_text("utf-8"), path, places)
+        for path, name in manual.items()
+    }
+    files |= texts
+    terms = {each.anchor: each for each in prose.sections(texts[GLOSSARY])}
+    cards, searched = _cards(lessons), []
+    for card, (name, notebook) in zip(cards, lessons.items(), strict=True):
+        page = _lesson(name, notebook, places)
+        text = "\n\n".join(cell.source for cell in page.cells if cell.cell_type == "markdown")
+        searched.append(_searched(name, "lesson", text, card["question"]))
+        linked = re.findall(rf"{GLOSSARY}#([\w-]+)", text)
+        _add_opening(page, card, {term: terms[term] for term in linked if term in terms})
+        files[f"{name}.ipynb"] = nbformat.writes(page)
+    for name, text in texts.items():
+        searched.append(_searched(name[:-3], "glossary" if name == GLOSSARY else "manual", text))
+
     about = {"slides": slides, "repository": repository}
-    chapters = [name for name in manual.values() if name != "glossary.md"]
-    files["index.md"] = markup.render("index.md", **about, **_front(lessons), manual=chapters)
+    chapters = [name for name in texts if name != GLOSSARY]
+    files["index.md"] = markup.render("index.md", **about, cards=cards, explorer=_first(lessons))
+    files["manuals.md"] = markup.render("manuals.md", **about, manual=chapters)
     files["run.md"] = markup.render("run.md", **about)
+    files["search.md"] = markup.render("search.md", pages=searched)
     if slides:
         files["lecture.md"] = markup.render("lecture.md")
     return files
@@ -49,8 +66,13 @@ def sources(
 def manual_pages() -> dict[str, str]:
     """Each Markdown file's path in the repository, and its name among the sources."""
     found = [*sorted(release.ROOT.glob("docs/*.md")), *release.NOTEBOOKS.glob("*.md")]
+    found = [path for path in found if path.name not in NOT_FOR_STUDENTS]
     named = {path.relative_to(release.ROOT).as_posix(): path.name for path in found}
     return {"README.md": "about.md"} | named | {"data/README.md": "data.md"}
+
+
+def _searched(name: str, kind: str, markdown: str, question: str = "") -> dict[str, Any]:
+    return {"name": name, "kind": kind, "question": question, "sections": prose.sections(markdown)}
 
 
 def _lesson(name: str, record: NotebookNode, places: dict[str, str]) -> NotebookNode:
@@ -63,10 +85,16 @@ def _lesson(name: str, record: NotebookNode, places: dict[str, str]) -> Notebook
             cells.append(nbformat.v4.new_markdown_cell(text, id=cell.id))
         elif cell.cell_type == "code":
             cells.append(_code_cell(cell, f"{PICTURES}/{name}"))
-    title, _, rest = cells[0].source.partition("\n")
-    cells[0].source = f"{title}\n\n{markup.render('parts/edition.html', name=name)}\n\n{rest}"
     metadata = {"kernelspec": refresh.KERNEL, "language_info": {"name": "python"}}
     return nbformat.v4.new_notebook(cells=cells, metadata=metadata)
+
+
+def _add_opening(page: NotebookNode, card: dict[str, Any], terms: dict[str, prose.Section]) -> None:
+    report = card["name"].endswith(sample.LESSON) and sample.PAGE
+    opening = markup.render("parts/opening.html", **card, terms=terms, report=report)
+    title = Markup("# <small>Lesson {number}</small> ").format(**card)
+    rest = page.cells[0].source.partition("\n")[2]
+    page.cells[0].source = f"{title!s}{card['title']}\n\n{opening}\n\n{rest}"
 
 
 def _code_cell(cell: NotebookNode, pictures: str) -> NotebookNode:
@@ -74,13 +102,15 @@ def _code_cell(cell: NotebookNode, pictures: str) -> NotebookNode:
     if "reveal" in tags(cell):
         fold = Markup('<details class="he-result"><summary>{}</summary>{}</details>')
         shown = fold.format(folding.SUMMARY, shown)
-    if {"parameters", "needs-python"} & set(tags(cell)):
-        shown += markup.render("parts/settings.html")
+    if "needs-python" in tags(cell):  # what it shows before the reader's move says little
+        shown = markup.render("parts/settings.html")
     page = nbformat.v4.new_code_cell(cell.source, id=cell.id)
     if shown:
         page.outputs = [nbformat.v4.new_output("display_data", {"text/html": str(shown)})]
     if [part["kind"] for part in parts([cell])] == ["question"] and len(cell.outputs) == 1:
         page.metadata["tags"] = ["remove-input"]
+    elif "exercise" in tags(cell):  # its code is the task, so the switch does not hide it
+        page.metadata["tags"] = ["exercise"]
     elif label := _folded_as(cell):
         prompt = str(Markup.escape(label))
         page.metadata["tags"] = ["hide-input"]
@@ -94,31 +124,37 @@ def _folded_as(cell: NotebookNode) -> str:
     return "Imports" if "imports" in tags(cell) else ""
 
 
-def _front(lessons: dict[str, NotebookNode]) -> dict[str, Any]:
-    """The course's first explorer, and a card for each lesson."""
-    explorers = {
-        name: [
-            part
-            for part in parts(cell for cell in notebook.cells if "reveal" not in tags(cell))
-            if part["kind"] == "explorer"
-        ]
-        for name, notebook in lessons.items()
-    }
-    cards = []
-    for name in lessons:
-        stored = refresh.read(release.NOTEBOOKS / f"{name}.ipynb")
-        question = stored.metadata.get("map", {}).get("question")
+def _cards(lessons: dict[str, NotebookNode]) -> list[dict[str, Any]]:
+    """Return what the front page, the sidebar and a lesson's opening say of each lesson."""
+    cards, part = [], ""
+    for path in release.lessons():
+        stored = refresh.read(path)
+        entry = stored.metadata.get("map", {})
+        part = entry.get("part", part)
+        if path.stem not in lessons:
+            continue
         title = re.sub(r"^#[\d\s·]*", "", stored.cells[0].source.partition("\n")[0])
+        explorers = [each for each in parts(lessons[path.stem].cells) if each["kind"] == "explorer"]
         cards.append(
             {
-                "name": name,
+                "name": path.stem,
+                "number": path.stem[:2],
                 "title": title,
-                "question": question != title and question,
+                "listed": release.title(path),
+                "part": part,
+                "question": "" if entry.get("question") == title else entry.get("question", ""),
                 "minutes": length.measure(length.parts(stored)[0]).time,
-                "picture": explorers[name]
-                and Path(PICTURES, name, explorers[name][0]["file"]).as_posix(),
+                "explorer": explorers[0]["file"] if explorers else None,
             }
         )
-    shown = next((name for name in lessons if explorers[name]), None)
-    live = shown and markup.part(explorers[shown][0], f"{PICTURES}/{shown}", slide=False)
-    return {"cards": cards, "explorer": live and re.sub(r"\n\s*\n", "\n", live)}
+    return cards
+
+
+def _first(lessons: dict[str, NotebookNode]) -> str:
+    """Return the course's first explorer that answers no prediction."""
+    for name, notebook in lessons.items():
+        for part in parts(cell for cell in notebook.cells if "reveal" not in tags(cell)):
+            if part["kind"] == "explorer":
+                live = markup.part(part, f"{PICTURES}/{name}", slide=False)
+                return re.sub(r"\n\s*\n", "\n", live)
+    return ""

@@ -11,13 +11,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import nbformat
+import numpy as np
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_output
 from PIL import Image
 
 from helpers import records
-from helpers.figures import DPI, PAGE_DPI
 from helpers.presets import TO_TRY
 from honest_eval.publishing import refresh
 from honest_eval.publishing.site import fingerprints, frame_files, kernel
@@ -40,7 +40,7 @@ def is_current(site: Path, path: Path) -> bool:
     if run is None:
         return False
     now = _fingerprint(refresh.read(path), run.metadata.modules, fingerprints.of_files())
-    files = [site / PICTURES / path.stem / part["file"] for part in pictures(run)]
+    files = [site / PICTURES / path.stem / name for name in pictures(run)]
     return run.metadata.fingerprint == now and all(file.exists() for file in files)
 
 
@@ -48,10 +48,12 @@ def record(site: Path, path: Path, cell_done: Callable[[], object]) -> None:
     """Run the notebook, draw its frames, and keep it with its pictures taken out to files."""
     notebook, folder = refresh.read(path), site / PICTURES / path.stem
     files = fingerprints.of_files()
-    steps = list(_with_rendering(notebook.cells, folder))
+    phones = path.stem != "lecture"  # a slide is scaled as a whole
+    steps = list(_with_rendering(notebook.cells, folder, phones))
+    first = new_code_cell(f"{ONE_THREAD}; {KERNEL}" + ".describe_figures_for_phones()" * phones)
     last = new_code_cell(f"{KERNEL}.report_modules()")
     script = nbformat.v4.new_notebook()
-    script.cells = [new_code_cell(f"{ONE_THREAD}; {KERNEL}"), *itertools.chain(*steps), last]
+    script.cells = [first, *itertools.chain(*steps), last]
     own = {cell.id for cell in notebook.cells}
     with TemporaryDirectory() as scratch:  # whatever a lesson writes is not kept
         try:
@@ -69,7 +71,7 @@ def record(site: Path, path: Path, cell_done: Callable[[], object]) -> None:
 
 
 def remove_unused_pictures(folder: Path, run: NotebookNode) -> None:
-    used = {part["file"] for part in pictures(run)}
+    used = pictures(run)
     for old in (old for old in folder.glob("*") if old.name not in used):
         shutil.rmtree(old) if old.is_dir() else old.unlink()
 
@@ -79,8 +81,13 @@ def parts(cells: Iterable[NotebookNode]) -> list[dict[str, Any]]:
     return [output.data[PART] for output in outputs if PART in output.get("data", {})]
 
 
-def pictures(notebook: NotebookNode) -> list[dict[str, Any]]:
-    return [part for part in parts(notebook.cells) if "file" in part]
+def pictures(notebook: NotebookNode) -> set[str]:
+    """Return the names of the files and folders that the notebook's parts need."""
+    found = [part for part in parts(notebook.cells) if "file" in part]
+    narrow = [
+        part["phone"]["narrow"] for part in found if part["kind"] == "figure" and part["phone"]
+    ]
+    return {part["file"] for part in found} | set(filter(None, narrow))
 
 
 def tags(cell: NotebookNode) -> list[str]:
@@ -88,7 +95,7 @@ def tags(cell: NotebookNode) -> list[str]:
 
 
 def _with_rendering(
-    cells: list[NotebookNode], folder: Path
+    cells: list[NotebookNode], folder: Path, phones: bool
 ) -> Iterator[tuple[NotebookNode, NotebookNode]]:
     """Pair each code cell with one that draws the frames of its explorers."""
     code = ""
@@ -96,7 +103,7 @@ def _with_rendering(
         if cell.cell_type == "code":
             code = fingerprints.of(code, cell.source)
             printed = next((int(n[1]) for n in map(PRINTED.fullmatch, tags(cell)) if n), 0)
-            about = {"pictures": str(folder), "code": code, "printed": printed}
+            about = {"pictures": str(folder), "code": code, "printed": printed, "phones": phones}
             yield cell, new_code_cell(f"{KERNEL}.render_new_explorers(**{about!r})")
 
 
@@ -113,7 +120,10 @@ def _for_the_web(
             part = part | _picture(**rendered[part["alt"]], folder=folder)
         elif "image/png" in data:
             picture = _picture(data["image/png"], data.get("text/plain", ""), folder)
-            part = {"kind": "figure"} | picture
+            phone = metadata.get("phone")
+            if phone and phone["narrow"]:
+                phone["narrow"] = _picture(phone["narrow"], "", folder)["file"]
+            part = {"kind": "figure"} | picture | {"phone": phone}
         if part:
             yield new_output("display_data", {PART: part})
         elif refresh.WIDGET not in data and not {"still", TO_TRY} & metadata.keys():
@@ -126,8 +136,7 @@ def _picture(png: str, alt: str, folder: Path) -> dict[str, Any]:
     name = f"{fingerprints.of(png)}.webp"
     if not (folder / name).exists():
         write(folder / name, frame_files.webp(image))
-    width, height = (pixels * PAGE_DPI / DPI for pixels in image.size)
-    return {"file": name, "alt": alt, "width": width, "height": height}
+    return {"file": name, "alt": alt, "phone": None, **frame_files.page_size(np.asarray(image))}
 
 
 def _fingerprint(notebook: NotebookNode, modules: list[str], files: dict[str, str]) -> str:

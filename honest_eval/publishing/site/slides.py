@@ -1,4 +1,4 @@
-"""The lecture's cells as reveal.js slides, and as a handout."""
+"""The lecture's cells as reveal.js slides, the teacher's script and the students' handout."""
 
 import re
 from dataclasses import dataclass, field
@@ -14,13 +14,25 @@ from honest_eval.refusal import Refusal
 
 SHORTEST_SECONDS = 5
 VOTE = re.compile(r"<p><strong>([A-Z])\.</strong>")  # an option for a show of hands
+ASKS = re.compile(r'class="he-(vote|question)|<td><strong>A</strong></td>')
+ANSWER = re.compile(
+    r' data-verdict="\w+"| value="[\w-]+"(?= data-verdict)|<template>.*?</template>', re.DOTALL
+)
 
 
 @dataclass
 class Slide:
     banner: bool
+    handout: bool
     steps: list[Markup] = field(default_factory=list)  # each press of the clicker adds one
     notes: str = ""
+
+    @property
+    def for_students(self) -> Markup | None:
+        """What their handout shows. Any slide that does not ask something may be an answer."""
+        if self.handout or len(self.steps) > 1 or ASKS.search(self.steps[0]):
+            return Markup(ANSWER.sub("", self.steps[0]))
+        return None
 
     @property
     def seconds(self) -> int:
@@ -37,7 +49,7 @@ def slides(lecture: NotebookNode, lessons: list[str]) -> list[Slide]:
         if kind == "skip":
             continue
         if kind in ("slide", "subslide"):
-            found.append(Slide(banner="banner" in tags(cell)))
+            found.append(Slide(banner="banner" in tags(cell), handout="handout" in tags(cell)))
         if not found:
             raise Refusal("The lecture's first cell that is not skipped must be of the type Slide.")
         text = relinked(cell.source, "notebooks/lecture.ipynb", places)
@@ -58,7 +70,8 @@ def slides(lecture: NotebookNode, lessons: list[str]) -> list[Slide]:
 
 def files(lecture: NotebookNode, lessons: list[str]) -> dict[str, str]:
     found = slides(lecture, lessons)
+    templates = {"index": "slides", "handout": "handout", "worksheet": "worksheet"}
     return {
-        "index.html": markup.render("slides.html", slides=found),
-        "handout.html": markup.render("handout.html", slides=found),
+        f"{name}.html": markup.untranslated(markup.render(f"{template}.html", slides=found))
+        for name, template in templates.items()
     }

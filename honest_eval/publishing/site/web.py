@@ -12,7 +12,7 @@ from honest_eval.refusal import Refusal
 
 FONTS = '"Source Sans Pro", system-ui, sans-serif'
 SETTINGS = {
-    "project": "Honest Evaluation",
+    "project": markup.TITLE,
     "language": "en",
     "extensions": ["myst_nb", "sphinx_copybutton", extension.__name__],
     "nb_execution_mode": "off",
@@ -24,16 +24,23 @@ SETTINGS = {
     "pygments_style": "a11y-high-contrast-light",
     "pygments_dark_style": "a11y-dark",
     "html_theme": "furo",
-    "html_title": "Honest Evaluation",
+    "html_title": markup.TITLE,
     "html_math_renderer": "mathml",
     "html_favicon": "mark.svg",
     "html_logo": "mark.svg",
-    "html_css_files": ["parts.css", "pages.css"],
+    "html_css_files": ["parts.css", "pages.css", "phones.css"],
     "html_js_files": [("parts.js", {"defer": "defer"}), ("pages.js", {"defer": "defer"})],
     "html_copy_source": False,
     "html_use_index": False,
     "html_show_copyright": False,
-    "html_show_search_summary": False,  # it needs a server, and would quote folded answers
+    "templates_path": [str(markup.HERE / "templates" / "sphinx")],
+    "html_sidebars": {
+        "**": [
+            *(f"sidebar/{name}.html" for name in ("brand", "search")),
+            "code-switch.html",
+            *(f"sidebar/{name}.html" for name in ("scroll-start", "navigation", "scroll-end")),
+        ]
+    },
     "html_theme_options": {
         "top_of_page_buttons": [],
         "light_css_variables": {
@@ -50,6 +57,7 @@ SETTINGS = {
             "he-accent": "#00704f",
             "he-on-accent": "#ffffff",
             "he-code": "#f8f8f6",
+            "he-tint": "#edf5f0",
         },
         "dark_css_variables": {
             "color-foreground-primary": "#e3e6e4",
@@ -65,6 +73,7 @@ SETTINGS = {
             "he-accent": "#5fd4ab",
             "he-on-accent": "#10201a",
             "he-code": "#1a1f1e",
+            "he-tint": "#17261f",
         },
     },
 }

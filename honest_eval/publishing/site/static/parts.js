@@ -2,6 +2,7 @@
 
 const STEPS_IN_VIEW = 2; // fetched each way on every control, once an explorer is on screen
 const STEPS_IN_USE = 60; // and on the control under the pointer or with the focus
+const PHONE = matchMedia("screen and (max-width: 40em)"); // as in phones.css
 const LOST = "It could not be loaded. Check your connection, and move the control again.";
 
 const place = input =>
@@ -29,7 +30,9 @@ function explore(box) {
   const numbers = new Map(film.places.map((position, number) => [`${position}`, number]));
   const headline = box.querySelector(".he-headline");
   const number = position => numbers.get(`${position}`);
-  const address = position => `${film.path}/${number(position)}.webp`;
+  const folder = () => film.path + (film.narrow && PHONE.matches ? "/narrow" : "");
+  const address = position => `${folder()}/${number(position)}.webp`;
+  const stack = box.querySelector(".he-stack"), views = [...box.querySelectorAll(".he-view img")];
   const asked = new Set();
   let here = film.start, inUse = null, lost = false, dragged = false;
 
@@ -59,14 +62,23 @@ function explore(box) {
     return loaded;
   }
 
-  const shown = frame => (headline.textContent = frame.headline);
+  function shown(frame) {
+    headline.textContent = frame.headline;
+    const backgroundImage = `url("${frame.url.replace(/\d+(?=.webp$)/, "backdrop")}")`;
+    Object.assign(player.image.style, {backgroundImage});
+    for (const view of PHONE.matches ? views : []) {
+      Object.assign(Object.assign(view, {loading: "eager", src: frame.url}).style, {backgroundImage});
+    }
+  }
+
   const source = {load, ahead, shown, waiting: "Loading…", silent: "Still loading…"};
   const player = new Player(box.querySelector(".he-screen"), film, source);
+  if (stack) player.stage.append(stack);
+  PHONE.addEventListener("change", () => player.key && (player.forgetAll(), moveTo(here)));
 
   function moveTo(position) {
     if (lost) player.forgetAll();
     lost = false;
-    player.image.style.backgroundImage ||= `url("${film.path}/backdrop.webp")`;
     inputs.forEach((input, k) => {
       const moved = position[k] !== here[k];
       put(input, position[k]);
@@ -94,7 +106,8 @@ function explore(box) {
       input.addEventListener(type, () => ((inUse = k), player.key ? player.fetchSoon() : moveTo(here)));
     }
   });
-  new Presets(box.querySelector(".he-to-try"), film, position => ((inUse = null), moveTo(position)));
+  const presets = new Presets(box.querySelector(".he-to-try"), film, position => ((inUse = null), moveTo(position)));
+  box.addEventListener("reset", () => player.key && (presets.show(0), moveTo(film.start)));
 
   // Until it comes near the screen, an explorer is one picture that the browser loads when it likes.
   Object.assign(player.image, {loading: "lazy", src: `${film.path}/default.webp`});
@@ -104,6 +117,7 @@ function explore(box) {
       if (!entries.some(entry => entry.isIntersecting)) return;
       watcher.disconnect();
       player.image.loading = "eager";
+      new Image().src = `${folder()}/backdrop.webp`;
       moveTo(here);
     },
     {rootMargin: "300px"},

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 AVAILABLE = bool(CHROMIUM and find_spec("playwright"))
 MISSING = "the browser tests need playwright, and Chromium on PATH or named by $CHROMIUM"
 OFFLINE = [
@@ -79,6 +80,22 @@ def chromium():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+
+
+@contextmanager
+def firefox(size):
+    """Yield a page in the machine's own Firefox, which Playwright drives by WebDriver BiDi."""
+    from playwright.sync_api import sync_playwright
+
+    offline = {"network.dns.disabled": True}
+    # Firefox has no command to pretend these.
+    media = dict.fromkeys(["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null")
+    with sync_playwright() as playwright:
+        running = playwright.firefox.launch(
+            channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs=offline
+        )
+        yield running.new_page(viewport={"width": size[0], "height": size[1]}, **media)
+        running.close()
 
 
 class Tab:

@@ -11,7 +11,7 @@ def settled(explorer):
             && /\\d\\.webp$/.test(box.querySelector('.he-player img').src)""",
         arg=explorer.element_handle(),
     )
-    return explorer.locator(".he-player img").get_attribute("src")
+    return explorer.locator(".he-player > img").get_attribute("src")
 
 
 def step(slider):

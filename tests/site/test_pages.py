@@ -16,8 +16,24 @@ from tests import course
 from tests.site.parts import LESSON, serious_faults, settled, step
 
 pytestmark = pytest.mark.slow
-PAGE, PHONE = f"{LESSON}.html", (390, 844)
+PAGE, PHONE, LAPTOP = f"{LESSON}.html", (390, 844), (1366, 768)
 OPEN_ALL = "document.querySelectorAll('details').forEach(fold => (fold.open = true))"
+
+WATCH = """async () => {
+    const heights = [];
+    while (heights.length < 9) {
+        await new Promise(requestAnimationFrame);
+        heights.push(document.documentElement.scrollHeight);
+    }
+    const boxes = document.querySelectorAll('html, .he-formula, .he-printed, .table-wrapper, pre');
+    const cut = [...boxes].filter(box => box.scrollWidth > box.clientWidth + 1);
+    return [heights, cut.map(box => box.textContent.slice(0, 40))];
+}"""
+# In px: the smallest type's points, at 120 pixels to the inch, by the scale of the picture.
+LABEL_SIZES = """() => [...document.querySelectorAll(':not(.he-wide) > .he-view')].map(view => {
+    const about = name => getComputedStyle(view).getPropertyValue(name);
+    return about('--he-points') * 120 / 72 * view.offsetWidth / about('--he-pixels');
+})"""
 
 # Runs after the lesson, and works each value out again from what the page showed.
 DRAW_AGAIN = """
@@ -55,7 +71,8 @@ def test_every_link_and_picture_leads_to_something_on_the_site(site):
                 broken.append((page.name, link.geturl()))
     assert broken == []
     manual = {f"{path.stem}.html" for path in course.ROOT.glob("docs/*.md")}
-    assert manual | {"glossary.html"} <= {page.name for page in pages}
+    assert manual - {page.name for page in pages} == {"homework.html"}  # it gives the traps away
+    assert '"name": "homework"' not in (site / "search.html").read_text("utf-8")
 
 
 def test_a_build_writes_nothing_beside_its_folder(site):
@@ -107,7 +124,7 @@ def test_a_step_needs_no_wait_and_a_lesson_little_download(visit):
     before = settled(explorer)
     page.wait_for_timeout(2000)
     weights = page.evaluate("performance.getEntries().map(entry => entry.decodedBodySize ?? 0)")
-    assert sum(weights) < 1_500_000
+    assert sum(weights) < 1_000_000
     at_once = explorer.evaluate(
         """box => {
             const slider = box.querySelector('[type=range]');
@@ -149,6 +166,7 @@ def test_results_hints_solutions_and_plumbing_are_folded_until_asked_for(visit, 
     page, cells = visit(PAGE), course.stored(LESSON).cells
     assert page.locator("article details[open]").count() == 0
     assert page.locator(".he-result").count() == sum("reveal" in course.tags(c) for c in cells) > 0
+    page.get_by_role("switch").check()
     for cell in (cell for cell in cells if "folded" in course.tags(cell)):
         label = cell.source.splitlines()[0].removeprefix("# ")
         expect(page.locator("details.hide > summary", has_text=label).first).to_be_visible()
@@ -166,11 +184,50 @@ def test_results_hints_solutions_and_plumbing_are_folded_until_asked_for(visit, 
     assert page.locator("article math").count() > 0
 
 
-def test_search_works_from_a_file(visit, expect):
+def test_code_is_hidden_until_the_switch_and_answers_and_switch_are_remembered(visit, expect):
+    page = visit(PAGE, host=True)
+    code, result = (
+        page.locator(".cell:not(.tag_exercise) > .cell_input"),
+        page.locator(".he-result"),
+    )
+    assert code.filter(visible=True).count() == 0
+    expect(page.locator(".tag_exercise .cell_input").first).to_be_visible()
+    page.locator(".he-prediction button").nth(1).click()
+    expect(result.first).to_have_attribute("open", "")
+    heading = page.locator("h2", has_text="What to remember")
+    heading.evaluate("each => each.scrollIntoView()")
+    before = heading.bounding_box()["y"]
+    page.get_by_role("switch").check()
+    assert heading.bounding_box()["y"] == pytest.approx(before, abs=30)
+    page.reload()
+    assert code.filter(visible=True).count() == code.count() > 0
+    expect(page.locator(".he-options [aria-pressed=true] > b")).to_have_text("B")
+    assert page.locator("html").get_attribute("lang") == "en"
+    assert page.locator("article :is(pre, code):not([translate=no])").count() == 0
+    assert page.locator("[translate=no] :is(.he-headline, .he-options, .he-printed)").count() == 0
+
+
+def test_a_term_shows_its_meaning_at_a_hover_and_at_a_tap(visit, expect):
+    for options, act in [({}, "hover"), ({"has_touch": True, "size": PHONE}, "tap")]:
+        page = visit(PAGE, **options)
+        getattr(page.locator("a[href='glossary.html#bill']").first, act)()
+        meaning = page.get_by_role("tooltip")
+        expect(meaning).to_contain_text("What all the errors cost")
+        expect(meaning).to_be_in_viewport(ratio=1)
+        page.keyboard.press("Escape")
+        expect(meaning).to_have_count(0)
+        assert page.url.endswith(PAGE)
+
+
+def test_search_works_from_a_file_and_quotes_what_it_finds(visit, expect):
     page = visit("index.html")
-    page.get_by_placeholder("Search").fill("cutoff")
+    page.get_by_placeholder("Search").fill("thresholds")
     page.keyboard.press("Enter")
-    expect(page.locator(f"ul.search a[href*='{PAGE}']").first).to_be_visible()
+    first = page.locator("#he-results li").first
+    expect(first.locator("a")).to_have_attribute("href", PAGE)
+    expect(first.locator("mark").first).to_have_text(re.compile("threshold", re.I))
+    page.get_by_role("searchbox").fill("(*<b>zzz")
+    expect(page.locator("#he-found")).to_contain_text("Nothing found")
 
 
 def test_a_glossary_link_lands_on_its_term_at_once(visit):
@@ -181,14 +238,29 @@ def test_a_glossary_link_lands_on_its_term_at_once(visit):
     assert page.evaluate("getComputedStyle(document.documentElement).scrollBehavior") == "auto"
 
 
-def test_a_phone_says_when_a_formula_or_a_result_is_cut_short(visit):
+def test_on_any_phone_the_page_stands_still_and_nothing_is_cut(visit):
     page = visit(PAGE, PHONE)
-    page.wait_for_selector(".he-formula[tabindex]")
-    found = page.locator(".he-formula:visible, .he-printed:visible").evaluate_all(
-        """boxes => boxes.map(box =>
-            [box.scrollWidth > box.clientWidth, getComputedStyle(box, '::after').content])"""
-    )
-    assert {(cut, "Swipe" in cue) for cut, cue in found} == {(True, True), (False, False)}
+    page.evaluate(OPEN_ALL)
+    for width in (320, 360, 375, 384, 390, 393, 402, 412, 430):
+        page.set_viewport_size({"width": width, "height": PHONE[1]})
+        heights, cut = page.evaluate(WATCH)
+        assert (width, len(set(heights[3:])), cut) == (width, 1, [])
+
+
+def test_a_phone_stacks_the_panels_with_large_labels_and_the_controls_in_view(visit, expect):
+    page = visit(PAGE, PHONE)
+    page.evaluate(OPEN_ALL)
+    sizes = page.evaluate(LABEL_SIZES)
+    assert len(sizes) > 5 and min(sizes) >= 11
+    explorer = page.locator(".he-explorer:has(.he-panel ~ .he-panel)").first
+    for panel in explorer.locator(".he-panel").all():
+        panel.evaluate("each => each.scrollIntoView({block: 'center'})")
+        slider = explorer.get_by_role("slider").first
+        expect(explorer.locator(".he-controls")).to_be_in_viewport(ratio=0.99)
+        expect(explorer.locator(".he-headline")).to_be_in_viewport(ratio=0.99)
+        step(slider)
+        expect(panel.locator("img").last).to_have_attribute("src", settled(explorer))
+    expect(page.get_by_text("Back to top")).to_be_hidden()
 
 
 def test_the_tab_key_reaches_the_slider(visit):
@@ -200,11 +272,21 @@ def test_the_tab_key_reaches_the_slider(visit):
     pytest.fail("The slider is more than 15 presses away.")
 
 
-@pytest.mark.parametrize("name", ["index.html", PAGE, "glossary.html", "teaching.html"])
-@pytest.mark.parametrize(("size", "scheme"), [((1366, 768), "light"), (PHONE, "dark")])
+@pytest.mark.parametrize(
+    ("name", "size", "scheme"),
+    [
+        ("index.html", LAPTOP, "light"),
+        ("index.html", PHONE, "dark"),
+        (PAGE, LAPTOP, "light"),
+        (PAGE, PHONE, "dark"),
+        ("teaching.html", PHONE, "light"),
+        ("search.html?q=cutoff", LAPTOP, "dark"),
+    ],
+)
 def test_a_page_fits_its_screen_and_axe_finds_no_serious_fault(visit, name, size, scheme):
     page = visit(name, size, color_scheme=scheme)
     page.evaluate(OPEN_ALL)
+    page.evaluate("document.getElementById('he-code').checked = true")
     page.evaluate("document.querySelectorAll('.he-options > :first-child').forEach(b => b.click())")
     page.wait_for_timeout(200)
     assert page.evaluate("document.documentElement.scrollWidth") <= size[0]

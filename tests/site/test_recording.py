@@ -14,9 +14,11 @@ from honest_eval.publishing.site import (  # noqa: E402
     markup,
     pages,
     recording,
+    sample,
     web,
 )
 from honest_eval.refusal import Refusal  # noqa: E402
+from honest_eval.report.settings import WORDS  # noqa: E402
 from tests import course  # noqa: E402
 
 EXPLORER = """from helpers import controls, explore, panels
@@ -147,3 +149,15 @@ def test_every_formula_can_be_set(name):
     shown = markup.markdown(prose)
     assert ("<math" in shown) == ("$" in prose)
     assert "$$" not in shown
+
+
+@pytest.mark.slow
+def test_the_sample_report_is_made_once_and_has_no_empty_answer(tmp_path, monkeypatch):
+    sample.write_report(tmp_path)
+    report = (tmp_path / sample.PAGE).read_text("utf-8")
+    assert "organic_carbon" in report and "No skill shown" in report
+    assert {name.upper() for name in sample.WORDS} == set(WORDS)
+    assert sample.WORDS["conclusion"] in report
+    assert sum(name.endswith(sample.LESSON) for name in course.LESSONS) == 1
+    monkeypatch.delattr(sample, "evaluate")
+    sample.write_report(tmp_path)

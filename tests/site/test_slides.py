@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 
 from tests import course
 from tests.site.parts import serious_faults, settled, step
@@ -23,6 +24,15 @@ LOOK = """() => {
         : parseFloat(getComputedStyle(part).fontSize) < 24;
     return parts.filter(part => astray(part.getBoundingClientRect()) || small(part))
         .map(part => part.outerHTML.slice(0, 80));
+}"""
+OVERFLOWING = """async notes => {
+    const pane = document.getElementById('speaker-controls'), found = [];
+    for (const note of notes) {
+        pane.querySelector('.speaker-controls-notes .value').innerHTML = note;
+        await null;
+        if (pane.scrollHeight > pane.clientHeight || pane.scrollTop) found.push(note.slice(0, 60));
+    }
+    return found;
 }"""
 
 
@@ -46,9 +56,8 @@ def each_with(page, selector):
         yield k, page.locator(f"section.present {selector}")
 
 
-@pytest.mark.parametrize("size", [PROJECTOR, (1024, 768)])
-def test_page_down_shows_every_slide_whole_and_in_large_type(visit, size):
-    page, faults = deck(visit, size), {}
+def test_page_down_shows_every_slide_whole_and_in_large_type(visit):
+    page, faults = deck(visit, (1024, 768)), {}
     for k in range(COUNT):
         assert where(page) == k
         for explorer in page.locator("section.present .he-explorer").all():
@@ -57,7 +66,7 @@ def test_page_down_shows_every_slide_whole_and_in_large_type(visit, size):
             "[...Reveal.getCurrentSlide().querySelectorAll('img')].every(i => i.complete)"
         )
         faults[k] = page.evaluate(LOOK)
-        for option in page.locator("section.present .he-options button").all():
+        for option in page.locator("section.present button").all():
             option.click()
             faults[k] += page.evaluate(LOOK)
         assert not re.search(r"</?[a-z]+|\*\*|\$", page.locator("section.present").inner_text())
@@ -95,6 +104,8 @@ def test_an_answer_shows_only_when_asked(visit, expect):
         expect(answer).to_contain_text("Not quite.")
         page.keyboard.press("PageDown")
         assert where(page) == k + 1
+        page.keyboard.press("PageUp")
+        expect(answer).to_have_count(0)  # or a rehearsal would leave it open
     for _, later in each_with(page, ".he-later"):
         expect(later).to_be_hidden()
         page.keyboard.press("PageDown")
@@ -147,6 +158,45 @@ def test_the_speaker_view_has_notes_clock_and_next_slide_and_drives_the_room(vis
     expect(explorer.locator(".he-player img")).not_to_have_attribute("src", before)
     slider.press("PageDown")
     page.wait_for_function("k => Reveal.getIndices().h === k", arg=k + 1)
+    page.keyboard.press("Home")
+    assert settled(explorer) == before
+
+
+def test_the_preview_takes_no_click_and_the_notes_fit_a_laptop(visit, expect):
+    page = deck(visit)
+    k, question = next(each_with(page, ".he-question"))
+    page.evaluate("k => Reveal.slide(k)", k - 1)
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    speaker = opened.value
+    speaker.set_viewport_size({"width": 1100, "height": 620})
+    preview = speaker.frame_locator("#upcoming-slide iframe")
+    expect(speaker.locator(".speaker-controls-notes")).to_contain_text("until")
+    option = preview.locator("section.present .he-options button").first.bounding_box()
+    speaker.mouse.click(option["x"] + 20, option["y"] + 5)
+    speaker.keyboard.press("PageDown")
+    page.wait_for_function("k => Reveal.getIndices().h === k", arg=k)
+    expect(question.get_by_role("status")).to_have_count(0)
+    notes = page.locator("aside.notes").evaluate_all("all => all.map(notes => notes.innerHTML)")
+    assert speaker.evaluate(OVERFLOWING, notes) == []
+
+
+def test_the_students_handout_has_every_question_and_no_answer(site):
+    handout, slides = (
+        BeautifulSoup((site / "slides" / name).read_bytes(), "html.parser")
+        for name in ("worksheet.html", "index.html")
+    )
+    for part in (".he-question", ".he-vote"):
+        assert len(handout.select(part)) == len(slides.select(part)) > 0
+    assert handout.select("template, [data-verdict], button[value], .he-step, .he-explorer") == []
+    words = " ".join(handout.get_text().split())
+    answers = [
+        vote.find_parent("section").find_next("section") for vote in slides.select(".he-vote")
+    ]
+    for secret in [slide.h2 for slide in answers] + slides.select(
+        ".notes p:nth-child(2), .he-step"
+    ):
+        assert " ".join(secret.get_text().split()) not in words
 
 
 def pages_of(page):

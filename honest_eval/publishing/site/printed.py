@@ -14,7 +14,8 @@ def html(text: str) -> Markup:
     blocks: list[list[str]] = []
     for line in TERMINAL_COLOUR.sub("", text).splitlines():
         line = line.rstrip()
-        if line and blocks and blocks[-1][0] and _cuts([*blocks[-1], line]):
+        may_join = line and blocks and blocks[-1][0] and not blocks[-1][0].endswith(":")
+        if may_join and _cuts([*blocks[-1], line]):
             blocks[-1].append(line)
         else:
             blocks.append([line])

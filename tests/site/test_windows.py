@@ -1,0 +1,57 @@
+"""How a figure is cut up for a phone."""
+
+import numpy as np
+import pytest
+
+pytest.importorskip("sphinx_revealjs", reason="the site needs the teach extra")
+
+from helpers.figures import panels  # noqa: E402
+from helpers.frames import Frames  # noqa: E402
+from helpers.plotting import key  # noqa: E402
+from honest_eval.publishing.site import frame_files, kernel, windows  # noqa: E402
+
+
+def for_phones(figure):
+    figure.canvas.draw()
+    return kernel._for_phones(figure)
+
+
+def test_each_panel_gets_a_window_with_its_scale_and_together_they_show_all_but_the_titles():
+    figure, axes = panels(3, sharey=True)
+    figure.suptitle("All")
+    for name, ax in zip("abc", axes, strict=True):
+        ax.plot([0, 1])
+        ax.set(title=name, xlabel="Dose")
+    key(axes[2], {"line": "#000000"})
+    caption, *views, legend = for_phones(figure)["stack"]
+    assert [caption["text"], *(view["title"] for view in views)] == ["All", "a", "b", "c"]
+    assert [len(view["pieces"]) for view in views] == [1, 2, 2]
+
+    figure.canvas.draw()
+    ink = frame_files.inked(np.asarray(figure.canvas.buffer_rgba()))
+    for view in views + legend["entries"]:
+        for x, y, width, height in view["pieces"]:
+            ink[y : y + height, x : x + width] = False
+    below_titles = round(figure.bbox.height - axes[0].bbox.y1) - 5
+    assert ink[:below_titles].any() and not ink[below_titles:].any()
+
+
+@pytest.mark.parametrize(("names", "redrawn"), [(3, True), (9, False)])
+def test_a_wide_panel_is_drawn_again_unless_its_labels_would_clash(names, redrawn):
+    figure, ax = panels()
+    ax.bar([f"variety {k}" for k in range(names)], 1)
+    phone = for_phones(figure)
+    [view] = phone["stack"]
+    assert bool(phone["narrow"]) == redrawn == (view["width"] <= windows.WIDEST)
+    assert view["too_wide"] != redrawn and figure.get_figwidth() == 10
+
+
+def test_the_cover_has_no_words(tmp_path):
+    def cover(words):
+        figure, ax = panels(height=1.5, width=2)
+        ax.set_title(words)
+        frames = Frames(figure, lambda: ax.plot([0, 1]) and ax.text(0.1, 0.5, words).get_text())
+        frame_files.write_cover(frames, {}, tmp_path / "cover.webp")
+        return (tmp_path / "cover.webp").read_bytes()
+
+    assert cover("47%") == cover("92%")

@@ -1,5 +1,6 @@
 """A real JupyterLab on loopback, driven by a real Chromium. Tests and the benchmark share it."""
 
+import json
 import os
 import secrets
 import shutil
@@ -83,19 +84,63 @@ def chromium():
 
 
 @contextmanager
-def firefox(size):
-    """Yield a page in the machine's own Firefox, which Playwright drives by WebDriver BiDi."""
-    from playwright.sync_api import sync_playwright
+def firefox():
+    """Start the machine's own Firefox, which Playwright cannot drive, and yield its window."""
+    import websocket
 
-    offline = {"network.dns.disabled": True}
-    # Firefox has no command to pretend these.
-    media = dict.fromkeys(["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null")
-    with sync_playwright() as playwright:
-        running = playwright.firefox.launch(
-            channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs=offline
-        )
-        yield running.new_page(viewport={"width": size[0], "height": size[1]}, **media)
-        running.close()
+    with TemporaryDirectory() as profile:
+        Path(profile, "user.js").write_text('user_pref("network.dns.disabled", true);')
+        command = [FIREFOX, "--headless", "--profile", profile, "--remote-debugging-port", "0"]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as running:
+            try:
+                address = next(line.split()[-1] for line in running.stderr if "ws://" in line)
+                link = websocket.create_connection(f"{address}/session", 120, suppress_origin=True)
+                yield Firefox(link)
+            finally:
+                running.terminate()
+
+
+class Firefox:
+    """The few commands of WebDriver BiDi that the tests need."""
+
+    def __init__(self, link):
+        self.link, self.errors = link, []
+        self.send("session.new", capabilities={})
+        self.send("session.subscribe", events=["log.entryAdded"])
+        self.context = self.send("browsingContext.getTree")["contexts"][0]["context"]
+
+    def send(self, method, **params):
+        self.link.send(json.dumps({"id": 1, "method": method, "params": params}))
+        while (message := json.loads(self.link.recv()))["type"] == "event":
+            if message["params"]["level"] == "error":
+                self.errors.append(message["params"]["text"])
+        assert message["type"] == "success", message
+        return message["result"]
+
+    def open(self, address, size):
+        viewport = {"width": size[0], "height": size[1]}
+        self.send("browsingContext.setViewport", context=self.context, viewport=viewport)
+        self.send("browsingContext.navigate", context=self.context, url=address, wait="complete")
+
+    def until(self, expression):
+        """Wait until a JavaScript expression is truthy, and return its value."""
+        waiting = f"""(async () => {{
+            for (let tries = 0; tries < 600; tries++) {{
+                const value = ({expression});
+                if (value) return value;
+                await new Promise(resolve => setTimeout(resolve, 50));
+            }}
+            throw new Error("It never came true.");
+        }})()"""
+        target = {"context": self.context}
+        done = self.send("script.evaluate", expression=waiting, target=target, awaitPromise=True)
+        assert done["type"] == "success", (expression, done["exceptionDetails"]["text"])
+        return done["result"].get("value")
+
+    def press(self, key):
+        keys = [{"type": kind, "value": key} for kind in ("keyDown", "keyUp")]
+        actions = [{"type": "key", "id": "keyboard", "actions": keys}]
+        self.send("input.performActions", context=self.context, actions=actions)
 
 
 class Tab:

@@ -3,41 +3,34 @@
 import pytest
 
 from tests import browser
-from tests.site.parts import LESSON, settled, step
+from tests.site.parts import LESSON
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(not (browser.AVAILABLE and browser.FIREFOX), reason="it needs Firefox"),
-]
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not browser.FIREFOX, reason="it needs Firefox")]
+RIGHT, PAGE_DOWN = "\ue014", "\ue00f"  # WebDriver's names for the keys
+
+
+def step_changes_the_picture(page, explorer, picture):
+    page.until(f"window.box = {explorer}, box.querySelector('[type=range]').focus(), true")
+    frame = f"(each => /\\d.webp$/.test(each.src) && each.naturalWidth && each.src)({picture})"
+    before = page.until(frame)
+    page.press(RIGHT)
+    page.until(f"![false, 0, {before!r}].includes({frame})")
 
 
 def test_a_lesson_and_the_slides_work(site):
-    errors = []
-    with browser.firefox((390, 844)) as page:
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto((site / f"{LESSON}.html").as_uri())
-        page.locator(".he-prediction button").first.click()
-        assert page.locator(".he-result[open]").count() == 1
-        explorer = page.locator(".he-explorer:visible").first
-        explorer.scroll_into_view_if_needed()
-        before = settled(explorer)
-        step(explorer.locator("[type=range]").first)
-        assert (
-            before
-            != settled(explorer)
-            == explorer.locator(".he-view img").last.get_attribute("src")
-        )
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    with browser.firefox() as page:
+        page.open((site / f"{LESSON}.html").as_uri(), (390, 844))
+        page.until("document.querySelector('.he-prediction button').click(), true")
+        assert page.until("document.querySelectorAll('.he-result[open]').length") == 1
+        first = "document.querySelector('.he-explorer')"
+        step_changes_the_picture(page, first, "box.querySelector('.he-view img')")
+        assert page.until("document.documentElement.scrollWidth") <= 390
 
-        page.set_viewport_size({"width": 1280, "height": 720})
-        page.goto((site / "slides/index.html").as_uri())
-        page.wait_for_function("Reveal.isReady()")
-        k = page.evaluate("Reveal.getSlides().findIndex(slide => slide.querySelector('input'))")
-        page.evaluate("k => Reveal.slide(k)", k)
-        explorer = page.locator("section.present .he-explorer")
-        before = settled(explorer)
-        step(explorer.locator("[type=range]").first)
-        assert settled(explorer) != before
-        page.keyboard.press("PageDown")
-        assert page.evaluate("Reveal.getIndices().h") == k + 1
-    assert errors == []
+        page.open((site / "slides/index.html").as_uri(), (1280, 720))
+        page.until("Reveal.isReady()")
+        k = page.until("Reveal.getSlides().findIndex(slide => slide.querySelector('input'))")
+        page.until(f"Reveal.slide({k}), true")
+        step_changes_the_picture(page, "Reveal.getCurrentSlide()", "box.querySelector('img')")
+        page.press(PAGE_DOWN)
+        assert page.until("Reveal.getIndices().h") == k + 1
+        assert page.errors == []

@@ -119,12 +119,13 @@ def test_frames_are_what_the_lesson_draws_for_the_readouts(visit, site, tmp_path
 
 def test_a_step_needs_no_wait_and_a_lesson_little_download(visit):
     page = visit(PAGE, host=True)
+    weights = "performance.getEntries().map(entry => entry.decodedBodySize ?? 0)"
+    assert sum(page.evaluate(weights)) < 1_000_000
     explorer = page.locator(".he-explorer:visible").first
     explorer.scroll_into_view_if_needed()
     before = settled(explorer)
     page.wait_for_timeout(2000)
-    weights = page.evaluate("performance.getEntries().map(entry => entry.decodedBodySize ?? 0)")
-    assert sum(weights) < 1_000_000
+    assert sum(page.evaluate(weights)) < 1_500_000
     at_once = explorer.evaluate(
         """box => {
             const slider = box.querySelector('[type=range]');

@@ -159,6 +159,7 @@ def test_the_speaker_view_has_notes_clock_and_next_slide_and_drives_the_room(vis
     slider.press("PageDown")
     page.wait_for_function("k => Reveal.getIndices().h === k", arg=k + 1)
     page.keyboard.press("Home")
+    page.evaluate("k => Reveal.slide(k)", k)
     assert settled(explorer) == before
 
 

@@ -12,6 +12,10 @@ from honest_eval.publishing.site import markup, printed, prose  # noqa: E402
 @pytest.mark.parametrize(
     ("text", "rows"),
     [
+        (
+            "We saw it: 9 of 9\n           MAE\nnever mind  69",
+            ["We saw it: 9 of 9", "|MAE", "never mind|69"],
+        ),
         ("never  bill 2,600\nmodel  bill   554", ["never|bill|2,600", "model|bill|554"]),
         ("4,210 emails, <b>40%</b> spam\nand more", ["4,210 emails, <b>40%</b> spam", "and more"]),
         (

@@ -51,7 +51,7 @@ def _in_terms(mathml: str) -> str:
 
 def untranslated(html: str) -> str:
     """Mark code, so that a browser's translation leaves it as it is."""
-    return re.sub(r"<(pre|code|kbd)(?=[ >])(?! translate)", r'<\1 translate="no"', html)
+    return re.sub(r"<(pre|code|kbd)(?=[ >])(?! translate)", r'<\1 translate="no"', str(html))
 
 
 _markdown = MarkdownIt("commonmark").enable("table")
@@ -73,6 +73,7 @@ templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 templates.globals.update(letters=ascii_uppercase, course=TITLE)
 templates.filters.update(
     markdown=markdown,

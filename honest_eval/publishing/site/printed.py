@@ -14,8 +14,7 @@ def html(text: str) -> Markup:
     blocks: list[list[str]] = []
     for line in TERMINAL_COLOUR.sub("", text).splitlines():
         line = line.rstrip()
-        may_join = line and blocks and blocks[-1][0] and not blocks[-1][0].endswith(":")
-        if may_join and _cuts([*blocks[-1], line]):
+        if blocks and _continues(blocks[-1], line):
             blocks[-1].append(line)
         else:
             blocks.append([line])
@@ -25,6 +24,12 @@ def html(text: str) -> Markup:
     return Markup('<div class="he-printed">{}</div>').format(Markup().join(shown))
 
 
+def _continues(block: list[str], line: str) -> bool:
+    """Return whether the line is the block's next row. A sentence may fit the columns by chance."""
+    sentence = block[0].endswith(":") or (line.startswith("   ") and "  " not in "".join(block))
+    return bool(line and block[0] and not sentence and _cuts([*block, line]))
+
+
 def _cuts(lines: list[str]) -> list[int]:
     """Return where columns begin: after places that are blank in every line, and padded in one."""
     width = max(map(len, lines))
@@ -32,9 +37,8 @@ def _cuts(lines: list[str]) -> list[int]:
         "x" if any(line[k : k + 1].strip() for line in lines) else " " for k in range(width)
     )
     gaps = [gap for gap in re.finditer(r"(?<=x) +", inked) if gap.end() < min(map(len, lines))]
-    cuts = [
-        g.end() for g in gaps if any("  " in line[g.start() - 1 : g.end() + 1] for line in lines)
-    ]
+    padded = [re.sub(r"^ +", lambda indent: "x" * len(indent[0]), line) for line in lines]
+    cuts = [g.end() for g in gaps if any("  " in p[g.start() - 1 : g.end() + 1] for p in padded)]
     # The last word of one long name is no column.
     filled = [sum(bool(line[a:b].strip()) for line in lines) for a, b in pairwise([*cuts, None])]
     return [cut for cut, count in zip(cuts, filled, strict=True) if 2 * count > len(lines)]

@@ -80,6 +80,7 @@ templates.filters.update(
     inline=lambda text: Markup(_markdown.renderInline(text)),
     python=lambda code: Markup(highlight(code, PythonLexer(), HtmlFormatter())),
     feedback=_feedback,
+    longest=lambda texts: max(texts, key=lambda text: (text.count("\n"), len(text))),
 )
 
 

@@ -91,9 +91,10 @@ def firefox():
     with TemporaryDirectory() as profile:
         Path(profile, "user.js").write_text('user_pref("network.dns.disabled", true);')
         command = [FIREFOX, "--headless", "--profile", profile, "--remote-debugging-port", "0"]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as running:
+        output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        with subprocess.Popen(command, **output) as running:
             try:
-                address = next(line.split()[-1] for line in running.stderr if "ws://" in line)
+                address = next(line.split()[-1] for line in running.stdout if "ws://" in line)
                 link = websocket.create_connection(f"{address}/session", 120, suppress_origin=True)
                 yield Firefox(link)
             finally:

@@ -57,6 +57,9 @@ def test_a_rebuild_redoes_only_what_changed(tmp_path, monkeypatch):
     assert page.count("</script>") == 1 and "<b>A line" not in page
     assert "helpers/frames.py" in record.metadata.modules
     assert "honest_eval/lessons/drift/plots.py" not in record.metadata.modules
+    with monkeypatch.context() as upgraded:
+        upgraded.setattr(recording, "FORMAT", 0)
+        assert recording.earlier(site, path) is None
     monkeypatch.setattr(fingerprints, "PACKAGES", tmp_path)  # as if those modules were edited
     assert not recording.is_current(site, path)
 

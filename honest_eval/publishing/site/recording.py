@@ -27,12 +27,14 @@ from honest_eval.refusal import Refusal
 PART = kernel.RESULT  # the type of an output that a template in parts/ shows
 KERNEL = f"__import__('importlib').import_module({kernel.__name__!r})"
 ONE_THREAD = "__import__('os').environ['OMP_NUM_THREADS'] = '1'"  # the cores are taken
+FORMAT = 2  # of a record's parts. The templates cannot show those of another
 PRINTED = re.compile(r"print:(\d+)")  # a tag
 
 
 def earlier(site: Path, path: Path) -> NotebookNode | None:
     kept = site / WORK / "records" / path.name
-    return refresh.read(kept) if kept.exists() else None
+    run = refresh.read(kept) if kept.exists() else None
+    return run if run and run.metadata.get("format") == FORMAT else None
 
 
 def is_current(site: Path, path: Path) -> bool:
@@ -66,7 +68,9 @@ def record(site: Path, path: Path, cell_done: Callable[[], object]) -> None:
     for cell, rendering in steps:
         cell.outputs = list(_for_the_web(cell.outputs, rendering.outputs[-1].data[PART], folder))
     modules = last.outputs[0].data[PART]["names"]
-    notebook.metadata.update(modules=modules, fingerprint=_fingerprint(notebook, modules, files))
+    notebook.metadata.update(
+        format=FORMAT, modules=modules, fingerprint=_fingerprint(notebook, modules, files)
+    )
     write(site / WORK / "records" / path.name, nbformat.writes(notebook))
 
 

@@ -108,6 +108,8 @@ for (const list of document.querySelectorAll(".slides select")) {
 
 // The speaker view is reveal.js's own page. It can be reached once it sends its first message.
 const SPEAKER_STYLE = `
+  body { font-family: system-ui, sans-serif }
+  #upcoming-slide .label { inset: auto 10px 10px auto }
   #upcoming-slide iframe { pointer-events: none }
   [data-speaker-layout=default] #current-slide { width: 50%; height: 60% }
   [data-speaker-layout=default] #upcoming-slide { inset: 60% auto auto 0; width: 50% }

@@ -188,11 +188,11 @@ def test_results_hints_solutions_and_plumbing_are_folded_until_asked_for(visit, 
 def test_code_is_hidden_until_the_switch_and_answers_and_switch_are_remembered(visit, expect):
     page = visit(PAGE, host=True)
     code, result = (
-        page.locator(".cell:not(.tag_exercise) > .cell_input"),
+        page.locator(".cell:not(.tag_always) > .cell_input"),
         page.locator(".he-result"),
     )
     assert code.filter(visible=True).count() == 0
-    expect(page.locator(".tag_exercise .cell_input").first).to_be_visible()
+    expect(page.locator(".tag_always .cell_input").first).to_be_visible()
     page.locator(".he-prediction button").nth(1).click()
     expect(result.first).to_have_attribute("open", "")
     heading = page.locator("h2", has_text="What to remember")

@@ -92,6 +92,12 @@ def _lesson(name: str, record: NotebookNode, places: dict[str, str]) -> Notebook
 def _add_opening(page: NotebookNode, card: dict[str, Any], terms: dict[str, prose.Section]) -> None:
     report = card["name"].endswith(sample.LESSON) and sample.PAGE
     opening = markup.render("parts/opening.html", **card, terms=terms, report=report)
+    if report:  # also after the last settings, which are the words of a reader's own report
+        link = f'<p class="he-ways"><a href="{report}">See the report on this example</a></p>'
+        answers = [
+            k for k, cell in enumerate(page.cells) if {"always", "hide-input"} <= {*tags(cell)}
+        ][-1]
+        page.cells.insert(answers + 1, nbformat.v4.new_markdown_cell(link, id="sample-report"))
     title = Markup("# <small>Lesson {number}</small> ").format(**card)
     rest = page.cells[0].source.partition("\n")[2]
     page.cells[0].source = f"{title!s}{card['title']}\n\n{opening}\n\n{rest}"
@@ -102,25 +108,27 @@ def _code_cell(cell: NotebookNode, pictures: str) -> NotebookNode:
     if "reveal" in tags(cell):
         fold = Markup('<details class="he-result"><summary>{}</summary>{}</details>')
         shown = fold.format(folding.SUMMARY, shown)
-    if "needs-python" in tags(cell):  # what it shows before the reader's move says little
-        shown = markup.render("parts/settings.html")
+    if "needs-python" in tags(cell):
+        shown += markup.render("parts/settings.html")
     page = nbformat.v4.new_code_cell(cell.source, id=cell.id)
     if shown:
         page.outputs = [nbformat.v4.new_output("display_data", {"text/html": str(shown)})]
     if [part["kind"] for part in parts([cell])] == ["question"] and len(cell.outputs) == 1:
         page.metadata["tags"] = ["remove-input"]
-    elif "exercise" in tags(cell):  # its code is the task, so the switch does not hide it
-        page.metadata["tags"] = ["exercise"]
     elif label := _folded_as(cell):
         prompt = str(Markup.escape(label))
         page.metadata["tags"] = ["hide-input"]
         page.metadata["mystnb"] = {"code_prompt_show": prompt, "code_prompt_hide": prompt}
+    if {"exercise", "parameters"} & set(tags(cell)):  # the text is about this code
+        page.metadata.setdefault("tags", []).append("always")
     return page
 
 
 def _folded_as(cell: NotebookNode) -> str:
     if "folded" in tags(cell):
         return cell.source.partition("\n")[0].lstrip("# ")
+    if "parameters" in tags(cell):
+        return "Settings to change in the notebook"
     return "Imports" if "imports" in tags(cell) else ""
 
 

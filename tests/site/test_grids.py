@@ -33,12 +33,12 @@ def test_the_defaults_and_each_thing_to_try_are_drawn_exactly():
 
 def test_from_each_of_them_every_control_has_all_its_stops_and_the_first_slider_forty():
     grid = grids.grid({"kind": controls.choice("Kind", "ab")} | closing(), STEPS, 0)
-    assert [len(axis.stops) for axis in grid.axes] == [2, 52, 16, 12]
+    assert [len(axis.stops) for axis in grid.axes] == [2, 41, 10, 12]
     for anchor in grid.anchors:
-        assert [len(line(grid, k, anchor)) for k in range(4)] == [2, 52, 16, 12]
+        assert [len(line(grid, k, anchor)) for k in range(4)] == [2, 41, 10, 12]
 
 
-@pytest.mark.parametrize("budget", [250, 500, 3_000])
+@pytest.mark.parametrize("budget", [250, 500, 1_500])
 def test_the_budget_is_kept_and_mostly_used_for_a_coarse_grid(budget):
     grid = grids.grid(closing(), STEPS, budget)
     assert 0.8 * budget <= len(grid.places) <= budget
@@ -62,3 +62,11 @@ def test_a_price_becomes_a_slider_that_has_what_a_step_asks_for():
     [axis] = grids.grid({"miss": controls.price("Miss", 240_000)}, [step], 0).axes
     assert axis.kind == "slider"
     assert [stop.readout for stop in axis.stops][:3] == ["24,000", "31,000", "60,000"]
+
+
+def test_many_controls_do_not_multiply_the_frames_and_each_still_has_a_line():
+    given = {name: controls.slider(name, 5, 0, 9) for name in "abcdef"}
+    grid = grids.grid(given, [], 0)
+    assert len(grid.places) < 6 * 10 + grids.LARGEST_CORE
+    assert grid.coarse == [7, 3, 3, 3, 3, 3]
+    assert [len(line(grid, k, grid.anchors[0])) for k in range(6)] == [10] * 6

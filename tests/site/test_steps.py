@@ -79,7 +79,7 @@ def test_a_button_sets_every_control_and_asks_its_question(visit, site, expect, 
     explorer.get_by_role("button", name="Warm").press("Enter")
     assert shown(explorer, site) == (77, 5, 10)
     explorer.get_by_role("slider").first.press("ArrowRight")
-    assert shown(explorer, site) == (78, 5, 10)
+    assert shown(explorer, site) == (80, 5, 10)
     expect(asked).to_have_text("Is it <b>red</b>?")
     explorer.get_by_role("button", name="Reset").click()
     assert shown(explorer, site) == (50, 5, 10)

@@ -21,8 +21,8 @@ from honest_eval.publishing.site import grids, windows
 from honest_eval.publishing.site.folder import write
 
 # For each explorer. These set the size of the site and the time of its build.
-MOST_BYTES = 3_000_000
-FEWEST_FRAMES, MOST_FRAMES = 160, 280
+MOST_BYTES = 2_000_000
+FEWEST_FRAMES, MOST_FRAMES = 100, 200
 DISK_BYTES = 2_000  # what a small file wastes of its last block
 ABOUT = "frames.json"
 

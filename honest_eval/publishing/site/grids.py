@@ -10,14 +10,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
+import numpy as np
 
 from helpers.player import positions
 from helpers.player.positions import Stop
 from helpers.presets import Preset
 
-STRIDES = (1000, 500, 200, 100, 50, 25, 20, 10, 5, 2, 1)  # these land on round numbers
+STRIDES = (1000, 500, 200, 100, 50, 25, 20, 10, 5, 2.5, 2, 1)  # these land on round numbers
 SMOOTH = 40  # the first slider has at least so many stops, or all of its own
-MOST_STOPS = 16  # of any other slider
+MOST_STOPS = 11  # of any other slider
+LARGEST_CORE = 130  # frames of the coarsest grid. Controls past that stay at their defaults in it
 BOX_FACTORS = (0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 4, 10)
 
 Place = tuple[int, ...]  # for each control, the number of one of its axis's stops
@@ -34,7 +36,7 @@ class Grid(NamedTuple):
     axes: list[Axis]
     anchors: list[Place]  # the defaults, then each thing to try
     places: list[Place]  # of every frame
-    coarse: list[int]  # how many stops each control has on a line of the coarse grid
+    coarse: list[int]  # for each control, the fewest frames that make a line
 
     def values(self, place: Place) -> dict[str, Any]:
         return {axis.name: axis.stops[k].value for axis, k in zip(self.axes, place, strict=True)}
@@ -63,13 +65,14 @@ def grid(controls: Mapping[str, widgets.Widget], to_try: Sequence[Preset], budge
     def places(counts: Sequence[int]) -> set[Place]:
         return lines.union(itertools.product(*map(_spread, axes, anchors[0], counts)))
 
-    counts = [
+    least = [
         min(len(axis.stops), 7 if axis.name == first else 3)
         if axis.kind == "slider"
         else len(axis.stops)
         for axis in axes
     ]
-    growing = list(range(len(axes)))
+    growing = [k for k in range(len(axes)) if math.prod(least[: k + 1]) <= LARGEST_CORE]
+    counts = [count if k in growing else 1 for k, count in enumerate(least)]
     while growing:
         k = min(growing, key=lambda k: counts[k] / (2.5 if axes[k].name == first else 1))
         finer = [count + (j == k) for j, count in enumerate(counts)]
@@ -77,7 +80,8 @@ def grid(controls: Mapping[str, widgets.Widget], to_try: Sequence[Preset], budge
             counts = finer
         else:
             growing.remove(k)
-    return Grid(axes, anchors, sorted(places(counts), key=lambda place: place[::-1]), counts)
+    coarse = list(map(max, counts, least))
+    return Grid(axes, anchors, sorted(places(counts), key=lambda place: place[::-1]), coarse)
 
 
 def _kind(control: widgets.Widget) -> str:
@@ -90,7 +94,8 @@ def _axis(name: str, control: widgets.Widget, needed: list[Stop], smooth: bool) 
     """Return the stops that the page offers: the ends, those `needed`, and evenly spaced ones."""
     stops = _around(control) if positions.kind(control) == "box" else positions.stops(control)
     if _kind(control) == "slider":
-        thinned = [[*stops[:-1:stride], stops[-1]] for stride in STRIDES]
+        evenly = (np.arange(0, len(stops) - 1, stride).astype(int) for stride in STRIDES)
+        thinned = [[*(stops[k] for k in each), stops[-1]] for each in evenly]
         if smooth:
             stops = next((each for each in thinned if len(each) >= SMOOTH), stops)
         else:
@@ -107,8 +112,10 @@ def _around(box: widgets.Widget) -> list[Stop]:
 
 def _spread(axis: Axis, default: int, count: int) -> Iterable[int]:
     """Return `count` stops, from end to end by way of the default."""
+    if count == 1:
+        return [default]
     last = len(axis.stops) - 1
-    even = [math.floor(k * last / max(count - 1, 1) + 0.5) for k in range(count)]
+    even = [math.floor(k * last / (count - 1) + 0.5) for k in range(count)]
     if default not in even:
         even.remove(min(even[1:-1], key=lambda stop: abs(stop - default)))
     return {*even, default}

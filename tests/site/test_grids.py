@@ -33,9 +33,9 @@ def test_the_defaults_and_each_thing_to_try_are_drawn_exactly():
 
 def test_from_each_of_them_every_control_has_all_its_stops_and_the_first_slider_forty():
     grid = grids.grid({"kind": controls.choice("Kind", "ab")} | closing(), STEPS, 0)
-    assert [len(axis.stops) for axis in grid.axes] == [2, 41, 10, 12]
+    assert [len(axis.stops) for axis in grid.axes] == [2, 41, 11, 12]
     for anchor in grid.anchors:
-        assert [len(line(grid, k, anchor)) for k in range(4)] == [2, 41, 10, 12]
+        assert [len(line(grid, k, anchor)) for k in range(4)] == [2, 41, 11, 12]
 
 
 @pytest.mark.parametrize("budget", [250, 500, 1_500])

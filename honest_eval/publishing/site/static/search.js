@@ -3,18 +3,19 @@
 "use strict";
 {
   const KINDS = {lesson: "Lesson", glossary: "Glossary", manual: "Manual"};
+  const ENDING = "(?:ations?|ated|ating|ate|age|ing|ies|ed|es|e|s|y)";
   const AROUND = 110; // letters of an excerpt on each side of the word
   const pages = JSON.parse(document.getElementById("he-pages").textContent);
   const box = document.querySelector(".he-search input");
   const add = (parent, tag, properties) => parent.appendChild(Object.assign(document.createElement(tag), properties));
-  const stem = word => word.replace(/(?<=.{4})(ations?|ated|ating|ate|age|ing|ies|ed|es|e|s|y)$/, "");
-  const pattern = stems => new RegExp(`(?<![\\p{L}\\d])((?:${stems.join("|")})\\p{L}*)`, "giu");
+  const stem = word => word.replace(new RegExp(`(?<=.{4})${ENDING}$`), "");
+  const pattern = (stems, end = "\\p{L}*") => new RegExp(`(?<![\\p{L}\\d])((?:${stems.join("|")})${end})`, "giu");
   const sum = (items, measure) => items.reduce((total, item) => total + measure(item), 0);
 
   function matches(query) {
     const stems = (query.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).map(stem);
     const words = stems.map(each => pattern([each]));
-    const phrase = pattern([stems.join("\\p{L}*[ -]")]);
+    const phrase = pattern([stems.join("\\p{L}*[ -]")], `${ENDING}?(?!\\p{L})`); // "light" is not "LightGBM"
     const count = (text, word) => text.match(word)?.length ?? 0;
     const weight = ([heading, , text]) =>
       4 * count(heading, phrase) + count(text, phrase) + sum(words, word => Math.sign(count(`${heading} ${text}`, word))) / 10;

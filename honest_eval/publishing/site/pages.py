@@ -45,7 +45,9 @@ def sources(
     for card, (name, notebook) in zip(cards, lessons.items(), strict=True):
         page = _lesson(name, notebook, places)
         text = "\n\n".join(cell.source for cell in page.cells if cell.cell_type == "markdown")
-        searched.append(_searched(name, "lesson", text, card["question"]))
+        controls = {c["label"] for part in parts(notebook.cells) for c in part.get("controls", [])}
+        known_by = {"question": card["question"], "controls": sorted(controls)}
+        searched.append(_searched(name, "lesson", text) | known_by)
         linked = re.findall(rf"{GLOSSARY}#([\w-]+)", text)
         _add_opening(page, card, {term: terms[term] for term in linked if term in terms})
         files[f"{name}.ipynb"] = nbformat.writes(page)
@@ -71,8 +73,9 @@ def manual_pages() -> dict[str, str]:
     return {"README.md": "about.md"} | named | {"data/README.md": "data.md"}
 
 
-def _searched(name: str, kind: str, markdown: str, question: str = "") -> dict[str, Any]:
-    return {"name": name, "kind": kind, "question": question, "sections": prose.sections(markdown)}
+def _searched(name: str, kind: str, markdown: str) -> dict[str, Any]:
+    sections = prose.sections(markdown)
+    return {"name": name, "kind": kind, "sections": sections, "question": "", "controls": []}
 
 
 def _lesson(name: str, record: NotebookNode, places: dict[str, str]) -> NotebookNode:

@@ -15,7 +15,7 @@
   function matches(query) {
     const stems = (query.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).map(stem);
     const words = stems.map(each => pattern([each]));
-    const phrase = pattern([stems.join("\\p{L}*[ -]")], `${ENDING}?(?!\\p{L})`); // "light" is not "LightGBM"
+    const phrase = pattern([stems.join("\\p{L}*[ -]")], `${ENDING}?(?!\\p{L})`); // "shap" is not "shapeless"
     const count = (text, word) => text.match(word)?.length ?? 0;
     const weight = ([heading, , text]) =>
       4 * count(heading, phrase) + count(text, phrase) + sum(words, word => Math.sign(count(`${heading} ${text}`, word))) / 10;
@@ -27,7 +27,7 @@
         const [[title]] = page.sections;
         const named = words.every(word => count(`${title} ${page.name} ${page.question}`, word));
         const best = page.sections.reduce((a, b) => (weight(b) > weight(a) ? b : a));
-        return {...page, title, named, best, score: 50 * named + sum(page.sections, weight)};
+        return {...page, title, named, best, score: 50 * named + count(`${page.controls}`, phrase) + sum(page.sections, weight)};
       })
       .filter(({kind, named}) => named || kind !== "glossary");
     const rank = ({kind}) => Object.keys(KINDS).indexOf(kind);

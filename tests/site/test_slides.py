@@ -158,9 +158,6 @@ def test_the_speaker_view_has_notes_clock_and_next_slide_and_drives_the_room(vis
     expect(explorer.locator(".he-player img")).not_to_have_attribute("src", before)
     slider.press("PageDown")
     page.wait_for_function("k => Reveal.getIndices().h === k", arg=k + 1)
-    page.keyboard.press("Home")
-    page.evaluate("k => Reveal.slide(k)", k)
-    assert settled(explorer) == before
 
 
 def test_the_preview_takes_no_click_and_the_notes_fit_a_laptop(visit, expect):

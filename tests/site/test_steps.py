@@ -117,6 +117,8 @@ def test_a_digit_chooses_a_step_and_the_clicker_still_turns_the_slide(visit, sit
     explorer.get_by_role("button", name="Warm").click()
     page.keyboard.press("PageDown")
     assert page.evaluate("Reveal.isLastSlide()")
+    page.keyboard.press("Home")  # as after a rehearsal
+    assert shown(explorer, site) == (50, 5, 10)
 
 
 def test_paper_shows_the_step_that_the_tag_names(visit, site, expect):

@@ -8,39 +8,43 @@ from helpers.figures import panels
 
 LONGEST = 250  # % of the bill to beat; a longer bar ends in an arrow
 NUMBER_WIDTH = 22
-BETWEEN_BARS, BETWEEN_ROWS = 0.9, 1.4
+BETWEEN_BARS, BETWEEN_ROWS = 0.9, 1.15
 
 
 class BillChart:
     """`rows` gives each row's name, and the colours of its bars: one, or claimed and delivered.
 
-    A name's first line is bold. The grey bars are the ways without a model, and set the scale.
+    The grey bars are the ways without a model, and set the scale. Any other row's name stands above
+    its bars, so that the chart also fits a phone, with its first line in bold.
     """
 
     def __init__(self, rows: Mapping[str, Sequence[str]]) -> None:
-        self.figure, self.ax = panels(height=3.7)
+        self.figure, self.ax = panels(height=4)
         self.bars: list[tuple[float, str]] = []
         ticks, height = {}, 0.0
         for name, row in rows.items():
-            self._name(name, height)
+            if row[0] != colours.BASELINE:
+                self._name(name, height)
+                height += BETWEEN_BARS
             for k, colour in enumerate(row):
                 height += BETWEEN_BARS if k else 0
                 self.bars.append((height, colour))
-                if colour != colours.BASELINE:
-                    ticks[height] = "claimed" if k < len(row) - 1 else "delivered"
+                stage = "claimed" if k < len(row) - 1 else "delivered"
+                ticks[height] = name if colour == colours.BASELINE else stage
             height += BETWEEN_ROWS
         self.ax.set_yticks(list(ticks), ticks.values())
-        self.ax.set(xticks=[], xlim=(0, 1.14 * LONGEST), ylim=(height - 0.7, -0.7))
-        self.ax.set_xlabel("The bill per 1,000 plots. The dashed line is the cheapest way with no model")
+        self.ax.set(xticks=[], xlim=(0, 1.2 * LONGEST), ylim=(height - 0.7, -0.7))
+        self.ax.set_xlabel("The bill per 1,000 plots. Dashed: the cheapest way with no model")
         self.ax.tick_params(axis="y", length=0)
-        self.ax.axvline(100, color=colours.BASELINE, linewidth=1.2, linestyle="--")
+        self.ax.axvline(100, color=colours.BASELINE, linewidth=1.2, linestyle="--", zorder=0)
 
     def _name(self, name: str, height: float) -> None:
         title, _, rest = name.partition("\n")
-        beside: dict[str, Any] = {"xycoords": self.ax.get_yaxis_transform(), "parse_math": False}
-        beside |= {"xy": (0, height), "textcoords": "offset points"}
-        self.ax.annotate(title, xytext=(-235, 0), weight="bold", va="center", **beside)
-        self.ax.annotate(rest, xytext=(-235, -9), va="top", size=10.5, **beside)
+        look: dict[str, Any] = {"textcoords": "offset points", "parse_math": False, "va": "center"}
+        look |= {"bbox": {"facecolor": "white", "edgecolor": "none", "pad": 1}, "size": 10.5}
+        left = self.ax.get_yaxis_transform()
+        bold = self.ax.annotate(title, (0, height), (-70, 0), left, weight="bold", **look)
+        self.ax.annotate(rest.replace("\n", " "), (1, 0.5), (6, 0), bold, **look)
 
     def draw(self, bills: Sequence[float]) -> None:
         """Draw one bill for each bar, from the top."""

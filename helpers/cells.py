@@ -27,6 +27,12 @@ def is_running() -> bool:
     return _running.is_set()
 
 
+def before_each(callback: Callable[[object], None]) -> None:
+    """Have `callback` called whenever a cell starts to run."""
+    if _shell:
+        _shell.events.register("pre_run_cell", callback)
+
+
 def newest(name: str) -> Any:
     """What a name holds now. An explorer that reads it so is drawn again when it changes."""
     if watch := _watch.get(None):
@@ -60,8 +66,8 @@ def _after_cell(_result: object) -> None:
             watch.changed()
 
 
+before_each(lambda _info: _running.set())
 if _shell:
-    _shell.events.register("pre_run_cell", lambda _info: _running.set())
     _shell.events.register("post_run_cell", _after_cell)
 
 

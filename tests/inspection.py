@@ -80,13 +80,13 @@ def sweep(view, thorough=True):
     return problems
 
 
-def ask(view, values, ahead=False):
+def ask(view, values):
     """Move the controls, and ask for their frame as the page does."""
     for name, value in values.items():
         view.controls[name].value = value
     place = json.loads(json.dumps([0, *map(position, view.controls.values())]))
     with patch.object(view.player, "send") as send:
-        view.player._handle_custom_msg({"key": "k", "position": place, "ahead": ahead}, [])
+        view.player._handle_custom_msg({"position": place}, [])
     return send.call_args.args[0]
 
 

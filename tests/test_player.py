@@ -1,8 +1,10 @@
 """The player in a real browser: its picture belongs to the controls, or is marked."""
 
+import ast
 import re
 
 import nbformat
+import numpy as np
 import pytest
 
 from tests import browser, course
@@ -110,12 +112,14 @@ def test_no_repaint_of_a_fast_drag_with_two_controls_is_stale(trial):
     assert trial.page.evaluate("stale") == []
 
 
-def test_only_an_explorer_in_use_is_drawn_ahead_and_only_so_far(trial):
+def test_once_it_is_touched_each_position_of_each_slider_is_drawn_ahead_coarse_first(trial):
     assert trial.frames_drawn() == 1
-    trial.cutoff.focus()
-    assert trial.frames_drawn() == 1 + 2 * 12
-    trial.cutoff.hover()
-    assert trial.frames_drawn() == 1 + 2 * 50
+    trial.picture.hover()
+    trial.frames_drawn()
+    drawn = ast.literal_eval(trial.tab.python("print(list(dict.fromkeys(drawn)))"))
+    cutoffs = [cutoff for cutoff, size in drawn if size == 20]
+    assert sorted(cutoffs) == [k / 100 for k in range(101)] and len(drawn) == 101 + 3
+    assert np.diff([0, *sorted(cutoffs[:16]), 1]).max() < 0.17
 
 
 def test_a_busy_kernel_leaves_near_frames_live_and_marks_the_others(trial, expect, lab):
@@ -128,10 +132,18 @@ def test_a_busy_kernel_leaves_near_frames_live_and_marks_the_others(trial, expec
     trial.cutoff.press("ArrowRight")
     trial.shows(0.51, 20)
     trial.area.evaluate(WATCH)
+    trial.cutoff.press("ArrowLeft")
     trial.size.press("ArrowRight")
+    trial.shows(0.5, 30)
+    trial.size.press("ArrowLeft")
+    trial.cutoff.press("End")
+    trial.size.press("ArrowRight")
+    trial.cutoff.press("Home")
+    expect(trial.picture).to_have_attribute("alt", re.compile("At 0.50 and 30"))  # the nearest
+    expect(trial.mark).to_be_visible()
     assert trial.page.evaluate("stale") == []
     flag.touch()
-    trial.shows(0.51, 30)
+    trial.shows(0, 30)
 
 
 @pytest.mark.parametrize("end", ["restartKernel", "shutdown"])

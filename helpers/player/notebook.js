@@ -1,36 +1,47 @@
 // Joins the Player above to ipywidgets controls, and to a kernel that draws the frames.
 
-const STEPS_AHEAD = 12; // each way, on the control in use
-const STEPS_BEFORE_A_DRAG = 50; // while the pointer is on its handle
+const NEXT_STEPS = 6; // the nearest positions of the control in use, which are drawn first
+const MOST_IN_A_LINE = 120;
+const STEPPING_MS = 600; // for this long after a move, only the control in use is drawn ahead
 const LOOKS_WHILE_SETTLING = 10;
 const SILENT =
   "The picture is out of date: Python is busy or has stopped. " +
   "If no cell is running, choose Run ▸ Run All Above Selected Cell, and run this cell again.";
 
 // Steps of 0.1 do not add up exactly, and a position must have one spelling.
-const tidy = value => Number(value.toPrecision(12));
+const tidy = value => Number(value.toFixed(10)) + 0;
 
 class Control {
-  constructor(model, kind) {
-    Object.assign(this, {model, kind, trait: kind === "choice" ? "index" : "value", heading: 1});
+  constructor(model, {kind, ordered}) {
+    Object.assign(this, {model, kind, ordered, trait: kind === "choice" ? "index" : "value"});
   }
 
   get position() {
     const value = this.model.get(this.trait);
-    if (this.kind !== "slider") return value;
-    return Math.abs(this.step(0) - value) < 1e-9 * this.model.get("step") ? this.step(0) : value;
+    return this.kind === "slider" ? tidy(value) : value;
   }
 
-  // The position some steps away, or undefined if there is none.
-  step(steps) {
-    const get = name => this.model.get(name), now = get(this.trait);
-    if (this.kind === "switch") return steps === 1 ? !now : undefined;
-    if (this.kind === "choice") return now + steps in get("_options_labels") ? now + steps : undefined;
-    if (this.kind !== "slider" || !get("step")) return undefined;
-    const count = Math.round((now - get("min")) / get("step")) + steps;
-    const value = tidy(get("min") + count * get("step"));
-    if (count < 0 || value > get("max")) return undefined;
-    return Math.abs(value) < 1e-9 * get("step") ? 0 : value;
+  // Every position, or the nearest of them on a very long slider. A box has no list of them.
+  get stops() {
+    const get = name => this.model.get(name);
+    if (this.kind === "switch") return [false, true];
+    if (this.kind === "choice") return [...get("_options_labels").keys()];
+    if (this.kind !== "slider" || !get("step")) return [];
+    const steps = value => tidy((value - get("min")) / get("step"));
+    const first = Math.max(0, Math.round(steps(this.position)) - MOST_IN_A_LINE);
+    const length = Math.min(Math.floor(steps(get("max"))) + 1 - first, 2 * MOST_IN_A_LINE);
+    return Array.from({length}, (_, k) => tidy(get("min") + (first + k) * get("step")));
+  }
+
+  get nearestFirst() {
+    const now = this.position, others = this.stops.filter(stop => stop !== now);
+    return others.sort((a, b) => Math.abs(a - now) - Math.abs(b - now));
+  }
+
+  // The ends, then every 64th stop, every 32nd and so on, so that soon one is near to any click.
+  get coarseFirst() {
+    const stops = this.stops, every = n => stops.filter((_, k) => k % n === 0);
+    return [...stops.slice(-1), ...[128, 64, 32, 16, 8, 4, 2, 1].flatMap(every)];
   }
 }
 
@@ -48,36 +59,37 @@ function labelSliders(box) {
 }
 
 async function render({model, el, host, signal}) {
-  const about = model.get("about"), replies = new Map();
+  const about = model.get("about");
   const controls = await Promise.all(
-    about.controls.map(async ({model, kind}) => new Control(await host.getModel(model), kind)),
+    about.controls.map(async control => new Control(await host.getModel(control.model), control)),
   );
   const box = () => el.closest(".he-explorer");
   const row = () => box()?.firstElementChild; // of controls
   const turn = () => model.get("opening").position[0];
   const here = () => [turn(), ...(about.asks ? controls : []).map(control => control.position)];
-  let inUse = null; // the control last pointed at, focused or moved
+  const along = (control, stops) => stops.map(stop => here().with(1 + controls.indexOf(control), stop));
+  let inUse = null, moved = null; // the controls last pointed at or focused, and last moved
+  let stepping = null;
 
-  function ahead() {
-    if (!about.asks || about.slow || !box()?.matches(":hover, :focus-within")) return [];
-    const buttons = about.presets.map(({position}) => [turn(), ...position]);
-    if (!inUse || !row().matches(":hover, :focus-within")) return buttons;
-    const now = here(), k = 1 + controls.indexOf(inUse);
-    const length = row().querySelector(".noUi-handle:hover") ? STEPS_BEFORE_A_DRAG : STEPS_AHEAD;
-    const reach = Array.from({length}, (_, n) => [n + 1, -n - 1]).flat();
-    const distance = steps => Math.abs(steps) * (steps * inUse.heading > 0 ? 1 : 2);
-    const places = reach.sort((a, b) => distance(a) - distance(b)).map(steps => inUse.step(steps));
-    return places.filter(place => place !== undefined).map(place => now.with(k, place));
+  function send(request) {
+    try {
+      model.send(request);
+    } catch {} // the kernel is gone, which the player will say
   }
 
-  const load = (position, ahead) =>
-    new Promise(resolve => {
-      const key = JSON.stringify(position);
-      replies.set(key, resolve);
-      try {
-        model.send({key, position, ahead});
-      } catch {} // the kernel is gone, which the player will say
-    });
+  function loadAhead() {
+    if (!about.asks || about.slow || !inUse) return;
+    const others = controls.filter(control => control !== inUse);
+    const lines = [
+      along(inUse, [...inUse.nearestFirst.slice(0, NEXT_STEPS), ...inUse.coarseFirst]),
+      ...(stepping ? [] : others.map(control => along(control, control.coarseFirst))),
+      about.presets.map(({position}) => [turn(), ...position]),
+    ];
+    const once = line => [...new Map(line.map(position => [String(position), position])).values()];
+    const ahead = lines.map(line => once(line).slice(0, MOST_IN_A_LINE).filter(each => !player.use(each)));
+    if (ahead.flat().length) send({ahead});
+  }
+
   const presets = new Presets(el, about, (position, chosen) => {
     controls.forEach((control, k) => control.model.set(control.trait, position[k]));
     model.set("chosen", chosen);
@@ -85,27 +97,29 @@ async function render({model, el, host, signal}) {
     showWhole();
   });
   presets.show(model.get("chosen"));
-  const player = new Player(el, about, {load, ahead, waiting: "Drawing…", silent: SILENT});
-
-  model.on("msg:custom", reply => {
-    replies.get(reply.key)?.(reply.declined ? null : asFrame(reply));
-    replies.delete(reply.key);
+  const player = new Player(el, about, {
+    load: position => send({position}),
+    loadAhead,
+    near: () => (about.asks && moved?.ordered ? along(moved, moved.nearestFirst) : []),
+    waiting: "Not exact yet. Drawing…",
+    silent: SILENT,
   });
+  model.on("msg:custom", reply => player.receive(reply.position, asFrame(reply)));
 
   function open() {
     const opening = model.get("opening");
     player.forgetAll();
-    player.remember(opening.position, asFrame(opening));
+    player.receive(opening.position, asFrame(opening));
     player.moveTo(here());
   }
   model.on("change:opening", open);
   open();
 
   for (const control of controls) {
-    let last = control.position;
     control.model.on(`change:${control.trait}`, () => {
-      control.heading = control.position < last ? -1 : 1;
-      [inUse, last] = [control, control.position];
+      inUse = moved = control;
+      clearTimeout(stepping);
+      stepping = setTimeout(() => ((stepping = null), player.rest()), STEPPING_MS);
       if (!about.asks) player.wait(); // until the kernel sends a new opening
       // A button moves several controls at once, and only where they all end needs a frame.
       queueMicrotask(() => {
@@ -123,11 +137,13 @@ async function render({model, el, host, signal}) {
   }
   listen(["pointerover", "focusin"], ({target}) => {
     const views = [...row().children];
-    inUse = controls[views.findIndex(view => view.contains(target))] ?? inUse;
+    inUse = controls[views.findIndex(view => view.contains(target))] ?? inUse ?? controls[0];
     labelSliders(box());
-    player.fetchSoon();
+    player.rest();
   });
-  for (const type of ["pointerover", "focusin"]) el.addEventListener(type, () => player.fetchSoon());
+  for (const type of ["pointerover", "focusin"]) {
+    el.addEventListener(type, () => ((inUse ??= controls[0]), player.rest()));
+  }
   if (about.slow && about.asks) {
     listen(["pointerdown"], () => {
       player.setState("held", "Let go to draw the picture again");

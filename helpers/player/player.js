@@ -1,12 +1,13 @@
-// Shows the frame for a position, remembers frames, and fetches likely ones ahead.
-// It draws nothing, and does not know where frames come from:
-//   source.load(position, ahead)  resolves to {url, headline}, to {error}, or to null for "not now"
-//   source.ahead()                lists the positions worth having, most likely first
-//   source.waiting, .silent       are what to say while a frame is on its way, and when none comes
-//   source.shown(frame)           is told of each frame that is shown, if the source has it
+// Shows the frame for a position, or a near one with a mark, and remembers frames.
+// It draws nothing, and does not know where frames come from. They reach it through `receive`.
+//   source.load(position)     asks for the frame that is wanted now
+//   source.loadAhead()        asks for those that may be wanted next, once the controls rest
+//   source.near()             lists the positions that may stand in for this one, nearest first
+//   source.waiting, .silent   are what to say while a frame is on its way, and when none comes
+//   source.shown(frame)       is told of each frame that is shown, if the source has it
 // The notebook and the web edition each put this file in front of their own.
 
-const MOST_FRAMES = 150;
+const MOST_FRAMES = 300;
 const PATIENCE_MS = 4000;
 const REST_MS = 80;
 
@@ -17,7 +18,7 @@ function add(parent, tag, properties) {
 class Player {
   constructor(element, {alt, width, height}, source) {
     Object.assign(this, {alt, source, frames: new Map(), pending: new Map()});
-    this.moves = this.shownMove = 0; // so that a late frame never replaces a newer one
+    this.moves = 0;
     this.stage = add(element, "div", {className: "he-player"});
     this.stage.style.setProperty("--he-width", width);
     this.stage.style.setProperty("--he-shape", width / height);
@@ -31,41 +32,54 @@ class Player {
     for (const [key, since] of this.pending) {
       if (performance.now() - since > PATIENCE_MS) this.pending.delete(key); // lost, perhaps
     }
-    if (this.frames.has(this.key)) {
-      this.show(this.key, this.moves);
-      this.fetchSoon();
-    } else {
-      this.wait();
-      this.fetchNext();
-    }
+    this.showBest();
+    if (this.has(position)) this.rest();
+    else this.ask();
   }
 
-  remember(position, frame) {
-    const key = JSON.stringify(position);
+  has(position) {
+    return this.frames.has(JSON.stringify(position));
+  }
+
+  // A frame is {url, headline}, or {error}.
+  receive(position, frame) {
+    const key = JSON.stringify(position), awaited = this.position && !this.has(this.position);
+    this.heard = performance.now();
+    this.pending.delete(key);
     // Holding a loaded image lets the browser show its address without a delay.
     if (frame.url) frame.held = Object.assign(new Image(), {src: frame.url});
     this.frames.set(key, frame);
-    if (this.frames.size > MOST_FRAMES) {
-      this.frames.delete([...this.frames.keys()].find(old => old !== this.shownKey));
-    }
+    if (this.frames.size > MOST_FRAMES) this.frames.delete(this.frames.keys().next().value);
+    if (!awaited) return;
+    this.showBest();
+    if (key === this.key) this.rest();
+    else this.ask();
   }
 
   forgetAll() {
+    this.position = null;
     this.frames.clear();
   }
 
-  show(key, move) {
-    const frame = this.frames.get(key);
-    this.frames.delete(key); // and set again, as the most recently used
-    this.frames.set(key, frame);
-    if (frame.url) {
-      Object.assign(this, {shownKey: key, shownMove: move});
+  // The frame for a position, which is then the last to be forgotten.
+  use(position) {
+    const key = JSON.stringify(position), frame = this.frames.get(key);
+    if (this.frames.delete(key)) this.frames.set(key, frame);
+    return frame;
+  }
+
+  showBest() {
+    const exact = this.use(this.position);
+    const near = exact ? null : this.source.near().find(position => this.has(position));
+    const frame = near ? this.use(near) : exact;
+    if (frame?.url && frame !== this.shown) {
+      this.shown = frame;
       Object.assign(this.image, {src: frame.url, alt: `${this.alt} ${frame.headline}`});
       this.source.shown?.(frame);
     }
-    if (key !== this.key) return; // on the way in a drag, and still marked as waiting
-    if (frame.error) return this.setState("failed", `The picture is out of date. ${frame.error}`);
-    this.setState("shown", "", frame.headline);
+    if (!exact) this.wait();
+    else if (exact.error) this.setState("failed", `The picture is out of date. ${exact.error}`);
+    else this.setState("shown", "", exact.headline);
   }
 
   wait() {
@@ -86,37 +100,20 @@ class Player {
     if (spoken !== null && this.moves > 1) this.spoken.textContent = spoken;
   }
 
-  // Only once the controls rest, so that drawing ahead never slows a step or a drag.
-  fetchSoon() {
-    clearTimeout(this.soon);
-    this.soon = setTimeout(() => ((this.soon = null), this.fetchNext()), REST_MS);
+  // A second request travels while the first is drawn, which keeps a drag flowing.
+  ask() {
+    if (this.pending.has(this.key) || this.pending.size >= 2) return;
+    this.pending.set(this.key, performance.now());
+    this.source.load(this.position);
   }
 
-  fetchNext() {
-    if (!this.frames.has(this.key)) {
-      // A second request travels while the first is drawn, which keeps a drag flowing.
-      if (!this.pending.has(this.key) && this.pending.size < 2) this.fetch(this.position, false);
-    } else if (this.pending.size === 0 && !this.soon) {
-      const ahead = this.source.ahead(), frameAt = near => this.frames.get(JSON.stringify(near));
-      const next = ahead.find(near => !frameAt(near));
-      if (next) this.fetch(next, true);
-      // With time to spare, have the pixels of the likeliest steps ready too.
-      else ahead.slice(0, 3).forEach(near => frameAt(near).held?.decode().catch(() => {}));
-    }
-  }
-
-  async fetch(position, ahead) {
-    const key = JSON.stringify(position), move = this.moves;
-    this.pending.set(key, performance.now());
-    const frame = await this.source.load(position, ahead);
-    if (frame) {
-      this.heard = performance.now();
-      this.remember(position, frame);
-    }
-    this.pending.delete(key);
-    const wanted = key === this.key || (!ahead && move > this.shownMove);
-    if (frame && wanted) this.show(key, key === this.key ? this.moves : move);
-    if (frame && key === this.key) this.fetchSoon();
-    else if (frame || key === this.key) this.fetchNext();
+  // Frames are fetched ahead only once the controls rest, so that this never slows a step or a drag.
+  rest() {
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => {
+      if (!this.has(this.position)) return;
+      this.source.loadAhead();
+      for (const next of this.source.near().slice(0, 4)) this.use(next)?.held?.decode().catch(() => {});
+    }, REST_MS);
   }
 }

@@ -53,7 +53,7 @@ def stops(control: widgets.Widget) -> list[Stop]:
 
 def stop_at(control: widgets.Widget, wanted: Any) -> Stop | None:
     """Return the stop that has this value, or None if the control has no such stop."""
-    if kind(control) == "box":
+    if kind(control) == "box" or not getattr(control, "step", 1):  # it can take any value
         return Stop(wanted, value(control, wanted), f"{wanted:,.10g}")
     return next((stop for stop in stops(control) if _tidy(stop.value) == _tidy(wanted)), None)
 

@@ -9,9 +9,8 @@ import ipywidgets as widgets
 import traitlets
 from anywidget import AnyWidget
 
-from helpers import cells
 from helpers.frames import Frame
-from helpers.player import positions
+from helpers.player import ahead, positions
 from helpers.presets import Preset
 
 
@@ -47,6 +46,7 @@ class Player(AnyWidget):
         self._asks = all(kinds)
         described = [
             {"model": f"anywidget:{control.model_id}", "kind": kind}
+            | {"ordered": isinstance(control, (*positions.SLIDERS, widgets.SelectionSlider))}
             for control, kind in zip(controls.values(), kinds, strict=True)
         ]
         presets = [
@@ -58,9 +58,9 @@ class Player(AnyWidget):
         about |= {"controls": described, "asks": self._asks, "presets": presets, "start": start[1:]}
         super().__init__(about=about, opening=_sendable(first) | {"position": start})
         self.on_msg(self._answer)
-        if not self._asks:  # a game: the kernel follows its state, and nothing is drawn ahead
-            for control in controls.values():
-                control.observe(self.start_again, "value")
+        for control in controls.values():
+            # A move outdates what is being drawn ahead. In a game, the kernel follows each move.
+            control.observe(ahead.stop if self._asks else self.start_again, "value")
 
     def start_again(self, _change: object = None) -> None:
         self._turn += 1
@@ -73,13 +73,17 @@ class Player(AnyWidget):
         return [self._turn, *places]
 
     def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
+        if "ahead" in request:
+            ahead.start(self._send_frame, request["ahead"])
+        else:
+            self._send_frame(request["position"])
+
+    def _send_frame(self, position: list[Any]) -> None:
         def values() -> dict[str, Any]:
-            pairs = zip(self._controls.items(), request["position"][1:], strict=True)
+            pairs = zip(self._controls.items(), position[1:], strict=True)
             return {name: positions.value(control, place) for (name, control), place in pairs}
 
-        if request["ahead"] and cells.is_running():  # where callbacks have a thread of their own
-            return self.send({"key": request["key"], "declined": True})
-        self.send(self._frame(values) | {"key": request["key"]})
+        self.send(self._frame(values) | {"position": position})
 
     def _frame(self, values: Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
         try:

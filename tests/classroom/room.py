@@ -195,7 +195,7 @@ class Kernel:
 
     def frame(self, player, position):
         """Asks for a picture, as the player's page does."""
-        request = {"key": json.dumps(position), "position": position, "ahead": False}
+        request = {"position": position}
         data = {"method": "custom", "content": request}
         published = self._exchange("comm_msg", {"comm_id": player, "data": data})
         replies = [c["data"].get("content") for kind, c in published if kind == "comm_msg"]

@@ -5,11 +5,19 @@
   const LOOKS = 15, PAUSE_MS = 200;
   const keep = (path, id) => sessionStorage.setItem(`place:${path}`, id);
 
+  const ask = (app, what, path) =>
+    fetch(`${app.serviceManager.serverSettings.baseUrl}course/${what}/${encodeURIComponent(path)}`);
+
+  // Only for the lesson in front, since each kernel with its libraries takes 200 MB.
+  async function warm(app, panel) {
+    await panel.sessionContext.ready;
+    if (app.shell.currentWidget === panel) ask(app, "warm", panel.context.path);
+  }
+
   async function place(app, path) {
     const kept = sessionStorage.getItem(`place:${path}`);
     if (kept) return kept;
-    const server = app.serviceManager.serverSettings;
-    const reply = await fetch(`${server.baseUrl}course/place/${encodeURIComponent(path)}`);
+    const reply = await ask(app, "place", path);
     return reply.ok ? (await reply.json()).cell : null;
   }
 
@@ -46,7 +54,9 @@
       const seen = new WeakSet();
       addEventListener("click", noteLink, {capture: true});
       app.shell.currentChanged.connect((_, {newValue: panel}) => {
-        if (!panel?.content?.scrollToItem || seen.has(panel)) return;
+        if (!panel?.content?.scrollToItem) return;
+        warm(app, panel);
+        if (seen.has(panel)) return;
         seen.add(panel);
         follow(app, panel);
       });

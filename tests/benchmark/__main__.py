@@ -36,22 +36,24 @@ def running(chromium, address, name):
 
 
 def side_by_side(opened):
-    """Forty steps of each, in turns of five, so that a slow minute falls on all alike."""
+    """Steps and far clicks of each, in turns, so that a slow minute falls on all alike."""
     with opened("side_by_side") as tab:
         last = len(tab.cells()) - 1
         cells = {"Floor": last - 1, "Baseline": last, "Lesson 07": tab.find("explore(")[0]}
         cells["Lesson 07, ten times the rows"] = last - 2
-        steps = {name: [] for name in cells}
-        for _ in range(8):
+        steps, clicks = ({name: [] for name in cells} for _ in range(2))
+        for turn in range(5):
             for name, index in cells.items():
                 area, _, handle = next(hand.sliders(tab, [index]))
-                pauses = [hand.PAUSE] + 4 * [hand.BETWEEN_STEPS]
-                steps[name] += [hand.press(area, handle, "ArrowRight", pause) for pause in pauses]
-    times = {name: median(each) for name, each in steps.items()}
-    header("Cutoff step", "ms", "Times faster than the baseline", "Times the floor")
-    for name, ms in times.items():
-        row(name, f"{ms:.0f}", f"{times['Baseline'] / ms:.1f}", f"{ms / times['Floor']:.1f}")
-    return times["Baseline"]
+                share = (0.1, 0.8, 0.2, 0.7, 0.3)[turn]
+                clicks[name].append(hand.click(area, handle, share)[1])
+                steps[name] += [hand.press(area, handle, "ArrowRight") for _ in range(4)]
+    header("Cutoff", "A step (ms)", "Times faster", "A far click (ms)", "Times faster")
+    step, click = median(steps["Baseline"]), median(clicks["Baseline"])
+    for name in cells:
+        pairs = [(median(steps[name]), step), (median(clicks[name]), click)]
+        row(name, *(text for ms, usual in pairs for text in (f"{ms:.0f}", f"{usual / ms:.1f}")))
+    return step, click
 
 
 def run_first_explorer(tab):
@@ -71,8 +73,8 @@ def anew(tab):
 
 
 def away_from_home(opened):
-    """What drawing ahead cannot foresee, and what it must not get in the way of."""
-    jumps, waits = [], []
+    """What drawing ahead cannot foresee, what it costs, and what it must not get in the way of."""
+    hasty, waits, costs = [], [], []
     with opened(SIGNATURE) as tab:
 
         def run_code():
@@ -80,27 +82,37 @@ def away_from_home(opened):
             tab.python("pass")
             return 1000 * (time.perf_counter() - start)
 
-        for _ in range(5):
-            area, handle = anew(tab)
-            jumps += [hand.jump(area, handle, share) for share in (0.1, 0.9, 0.3, 0.7)]
-            area, handle = anew(tab)
+        def cpu_seconds():
+            return float(tab.python("print(__import__('time').process_time())"))
+
+        for share in (0.1, 0.9, 0.3):
+            hasty.append(hand.click(*anew(tab), share, reading=0))
+            _, handle = anew(tab)
             idle = run_code()
-            handle.focus()
-            time.sleep(0.15)
+            handle.hover()
+            time.sleep(0.3)
             waits.append(run_code() - idle)
+            _, handle = anew(tab)
+            before = cpu_seconds()
+            handle.hover()
+            time.sleep(8)
+            costs.append(cpu_seconds() - before)
         area, handle = anew(tab)
         tab.page.evaluate("stopwatch.delay(100)")
-        distant = hand.step_time(area, handle, steps=20)
-    header("A far jump (ms)", "A step, 100 ms further away", "Code waits for drawing ahead")
-    row(*(f"{ms:.0f}" for ms in (median(jumps), distant, median(waits))))
+        distant = hand.step_time(area, handle, steps=10)
+    header("A click after 0.3 s: near, exact (ms)", "A step, 100 ms further away", "Code waits")
+    near, exact = map(median, zip(*hasty, strict=True))
+    row(f"{near:.0f}, {exact:.0f}", f"{distant:.0f}", f"{median(waits):.0f}")
+    print(f"\nDrawing all its sliders ahead takes {median(costs):.1f} CPU seconds.")
 
 
 def endurance(opened):
     with opened(SIGNATURE) as tab:
         drags = {"out": [], "back": []}
-        for _ in range(7):
+        area, handle = anew(tab)
+        hand.click(area, handle, 0.85, reading=0)
+        for _ in range(4):
             area, handle = anew(tab)
-            hand.jump(area, handle, 0.85)
             for runs, share in zip(drags.values(), (-0.7, 0.7), strict=True):
                 runs.append(hand.drag(area, handle, share))
         header("A 1 s drag", "Pictures", "Last one after (ms)", "Blank frames", "Jump (px)")
@@ -109,7 +121,7 @@ def endurance(opened):
             pictures, settled = seen["pictures"], f"{median(seen['settled']):.0f}"
             counted = f"{median(pictures)} ({min(pictures)} to {max(pictures)})"
             row(name, counted, settled, sum(seen["blank"]), max(seen["jump"]))
-        hand.jump(area, handle, 0.3)
+        hand.click(area, handle, 0.3)
 
         def move(turn):
             hand.press(area, handle, "ArrowRight" if turn // 50 % 2 == 0 else "ArrowLeft", 0)
@@ -122,17 +134,27 @@ def endurance(opened):
 
 
 def every_slider(opened, names, baseline):
-    header("Lesson", "Run All (s)", "Peak MB", "Each slider (ms)", "Slowest against the baseline")
+    """Each slider gets a far click, and then steps. `baseline` has those two times."""
+    header(
+        "Lesson", "Run All (s)", "Peak MB", "Each slider: step, click, and the exact picture (ms)"
+    )
     every = []
     for name in names:
         with opened(name) as tab:
-            peak = memory.peak_mb(tab)
-            times = [(label, hand.step_time(area, h)) for area, label, h in hand.sliders(tab)]
-        listed = ", ".join(f"{label} {ms:.0f}" for label, ms in times)
-        slowest = f"{baseline / max(ms for _, ms in times):.1f}× faster" if times else ""
-        row(name, f"{tab.seconds:.1f}", f"{peak:.0f}", listed, slowest)
-        every += [ms for _, ms in times]
-    print(f"\nThe median of {len(every)} sliders is {baseline / median(every):.1f}× faster.")
+            peak, listed = memory.peak_mb(tab), []
+            for area, label, handle in hand.sliders(tab):
+                first, exact = hand.click(area, handle)
+                step = hand.step_time(area, handle, steps=3)
+                every.append((step, first, exact))
+                listed.append(f"{label} " + "/".join(f"{ms or 0:.0f}" for ms in every[-1]))
+        row(name, f"{tab.seconds:.1f}", f"{peak:.0f}", ", ".join(listed))
+    header(f"{len(every)} sliders", "Median, times faster", "Slowest")
+    moves = ["A step", "A far click", "A far click, to the exact picture"]
+    for move, times, usual in zip(
+        moves, zip(*every, strict=True), [*baseline, baseline[1]], strict=True
+    ):
+        times = list(filter(None, times))
+        row(move, f"{usual / median(times):.1f}", f"{usual / max(times):.1f}")
 
 
 def main(wanted):

@@ -11,21 +11,25 @@ window.stopwatch = {
     return performance.now();
   },
 
-  // Milliseconds from the next key press or click to new pixels; null if nothing changes.
+  // Milliseconds from the next key press or click to new pixels: `result` to the exact picture, and
+  // `first` to any, which may be a marked near one. Null if nothing changes.
   step(area) {
     const before = this.shown(area);
     let pressed;
     const note = event => (pressed ??= event.timeStamp);
     for (const type of ["keydown", "mousedown"]) addEventListener(type, note, {capture: true, once: true});
-    this.result = new Promise(resolve => {
-      const observer = new MutationObserver(async () => {
-        if ([before, undefined].includes(this.shown(area))) return;
-        observer.disconnect();
-        resolve((await this.painted(area)) - pressed);
+    const exact = () => [undefined, "shown"].includes(area.querySelector(".he-player")?.dataset.state);
+    const when = shows =>
+      new Promise(resolve => {
+        const observer = new MutationObserver(async () => {
+          if ([before, undefined].includes(this.shown(area)) || !shows()) return;
+          observer.disconnect();
+          resolve((await this.painted(area)) - pressed);
+        });
+        observer.observe(area, {subtree: true, childList: true, attributes: true});
+        setTimeout(() => (observer.disconnect(), resolve(null)), 5000);
       });
-      observer.observe(area, {subtree: true, childList: true, attributes: true});
-      setTimeout(() => (observer.disconnect(), resolve(null)), 30000);
-    });
+    [this.result, this.first] = [when(exact), when(() => true)];
   },
 
   // As on a distant hub: everything sent to the kernel takes this much longer.

@@ -6,7 +6,7 @@ Start it as root: jupyterhub -f jupyterhub_config.py
 import sys
 from pathlib import Path
 
-from honest_eval.classroom.hub.homes import close_home
+from honest_eval.classroom.hub.starting import prepare
 from honest_eval.workspace.resuming import ADDRESS
 
 c = get_config()  # type: ignore[name-defined]  # noqa: F821
@@ -32,12 +32,13 @@ c.ConfigurableHTTPProxy.pid_file = str(here / "proxy.pid")
 
 # The student's server updates their lessons, and opens where they stopped.
 c.JupyterHub.spawner_class = "localprocess"
-c.Spawner.pre_spawn_hook = close_home
+c.Spawner.pre_spawn_hook = prepare
 c.Spawner.cmd = [sys.executable, "-I", "-m", "honest_eval.classroom.hub.server"]
 c.Spawner.default_url = ADDRESS
 c.Spawner.disable_user_config = True
 c.Spawner.environment = {"OMP_NUM_THREADS": "1"}  # or one student's fit takes every core
-c.Spawner.http_timeout = 300  # a whole room logs in at once
+c.Spawner.http_timeout = 300  # on a busy machine
+c.JupyterHub.concurrent_spawn_limit = 0  # nobody is turned away: `prepare` has them take turns
 c.Spawner.args = [
     "--MappingKernelManager.cull_idle_timeout=3600",
     "--MappingKernelManager.cull_connected=True",

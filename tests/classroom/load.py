@@ -55,6 +55,7 @@ def attend(address, name, password, lesson, waits):
     with timed("Opening the lesson and its kernel"):
         cells = student.api("GET", f"contents/{lesson}")["content"]["cells"]
         kernel = room.Kernel(student, lesson)
+    student.request("GET", f"/user/{name}/course/warm/{lesson}")  # as the lesson's page does
     for k, cell in enumerate(cell for cell in cells if cell["cell_type"] == "code"):
         time.sleep(READING_SECONDS)
         before = set(kernel.widgets)
@@ -84,11 +85,13 @@ def measure(count, lesson):
         hub = psutil.Process(process.pid)
         theirs = [each for name in passwords for each in room.processes_of(name)]
         servers = [each for each in theirs if each.ppid() == hub.pid]
+        # Each student also has the kernel of the page that they arrived at.
+        kernels = [k for k in theirs if k.environ().get("JPY_SESSION_NAME", "").endswith(lesson)]
         ours = [hub, *(child for child in hub.children() if child not in theirs)]
         used = {
             "hub": megabytes(ours),
             "server": megabytes(servers) / count,
-            "kernel": megabytes(set(theirs) - set(servers)) / count,
+            "kernel": megabytes(kernels) / count,
             "cpu": sum(sum(each.cpu_times()[:2]) for each in theirs + ours) / count,
         }
     return waits, used

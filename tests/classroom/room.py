@@ -19,6 +19,12 @@ import websocket
 from honest_eval.classroom.hub import setting_up
 
 PATIENCE = 600  # seconds
+START_DEBUGGER = {
+    "type": "request",
+    "seq": 1,
+    "command": "initialize",
+    "arguments": {"adapterID": ""},
+}
 
 
 def obstacles():
@@ -32,6 +38,12 @@ def _call(*command, **options):
 
 def processes_of(name):
     return [p for p in psutil.process_iter(["username"]) if p.info["username"] == name]
+
+
+def listening_ports(processes):
+    """Every TCP port that the processes listen on, and every UDP port that they have."""
+    sockets = [each for process in processes for each in process.net_connections()]
+    return [each.laddr.port for each in sockets if each.status in ("LISTEN", "NONE")]
 
 
 @contextmanager
@@ -84,7 +96,7 @@ def hub(group):
         process = subprocess.Popen(command, cwd=scratch, stdout=log, stderr=log)
         address = f"http://127.0.0.1:{public}"
         try:
-            _until(lambda: process.poll() is not None or _answers(f"{address}/hub/health"))
+            until(lambda: process.poll() is not None or _answers(f"{address}/hub/health"))
             if process.poll() is not None:
                 raise RuntimeError("The hub did not start.")
             yield address, process
@@ -107,7 +119,7 @@ def _answers(address):
         return session.get(address, timeout=PATIENCE).ok
 
 
-def _until(condition):
+def until(condition):
     deadline = time.monotonic() + PATIENCE
     while not condition():
         if time.monotonic() > deadline:
@@ -142,15 +154,15 @@ class Visitor:
 
     def start(self):
         """Returns the address at which they arrive."""
-        self.request("GET", "/hub/spawn")
-        _until(lambda: not (self._server() or {}).get("pending"))
+        self.request("GET", "/hub/spawn").raise_for_status()
+        self.request("GET", f"/hub/api/users/{self.name}/server/progress")  # ends with the start
         arrival = self.request("GET", "/hub/")
         arrival.raise_for_status()
         return arrival.url
 
     def stop(self):
         self.request("DELETE", f"/hub/api/users/{self.name}/server").raise_for_status()
-        _until(lambda: not self._server())
+        until(lambda: not self._server())
 
 
 class Kernel:
@@ -170,11 +182,11 @@ class Kernel:
         self.widgets, self.session = {}, uuid.uuid4().hex
         self.run("")
 
-    def _exchange(self, kind, content):
+    def _exchange(self, kind, content, channel="shell"):
         """Sends a message, and returns what the kernel publishes until it is idle again."""
         header = {"msg_id": uuid.uuid4().hex, "msg_type": kind, "session": self.session}
         message = {"header": header | {"version": "5.3"}, "parent_header": {}, "metadata": {}}
-        self.socket.send(json.dumps(message | {"content": content, "channel": "shell"}))
+        self.socket.send(json.dumps(message | {"content": content, "channel": channel}))
         published = []
         while True:
             reply = json.loads(self.socket.recv())
@@ -192,6 +204,9 @@ class Kernel:
             if kind == "comm_open":
                 self.widgets[content["comm_id"]] = content["data"]["state"]
         return "".join(content["text"] for kind, content in published if kind == "stream")
+
+    def ask_for_debugger(self):
+        self._exchange("debug_request", START_DEBUGGER, "control")
 
     def frame(self, player, position):
         """Asks for a picture, as the player's page does."""

@@ -89,32 +89,32 @@ def _explain(folder: Path, failed: set[str], result: Any) -> None:
     name = error.name if isinstance(error, NameError) else None
     makers = {each.get("id") for each in above if name and _sets(each, name)}
     if isinstance(error, ImportError) and shadowed(folder):
-        _say("The lesson cannot start.", shadowed(folder))
+        say("The lesson cannot start.", shadowed(folder))
     # `git pull` can leave the old packages behind, empty. Then it is an attribute that is missing.
     elif isinstance(error, ImportError | AttributeError) and old_imports.needs_old_assignment(
         source
     ):
         failed.add(here)
-        _say("This is lesson 13 from an earlier release.", OLD_ASSIGNMENT)
+        say("This is lesson 13 from an earlier release.", OLD_ASSIGNMENT)
     elif isinstance(error, ImportError | AttributeError) and (moved := old_imports.find(source)):
         failed.add(here)
         old = "\n".join(ast.get_source_segment(source, node) or "" for node, _ in moved)
         new = "\n".join(line for _, lines in moved for line in lines)
-        _say("This notebook is from an earlier release.", NEW_IMPORTS.format(old, new))
+        say("This notebook is from an earlier release.", NEW_IMPORTS.format(old, new))
     elif _is_backslash_in_path(error):
         failed.add(here)
-        _say("Write a path with `/`.", BACKSLASH)
+        say("Write a path with `/`.", BACKSLASH)
     elif makers & failed:
         failed.add(here)
-        _say("Mend the error above first.", FAILED_ABOVE.format(name))
+        say("Mend the error above first.", FAILED_ABOVE.format(name))
     elif makers and cell:  # no makers for a misspelt name, which running other cells cannot mend
-        _say("Run the cells above first.", CATCH_UP.format(name), BUTTON)
+        say("Run the cells above first.", CATCH_UP.format(name), BUTTON)
     elif makers or (name and not above and not cell):  # another editor, such as VS Code
-        _say("Have you run the cells above?", CATCH_UP_ANYWHERE.format(name))
+        say("Have you run the cells above?", CATCH_UP_ANYWHERE.format(name))
     elif not isinstance(error, KeyboardInterrupt):
         failed.add(here)
         if CARRIED in cell.get("metadata", {}).get("tags", []):
-            _say("This cell holds code from your earlier copy.", CHANGED)
+            say("This cell holds code from your earlier copy.", CHANGED)
 
 
 def _is_backslash_in_path(error: BaseException) -> bool:
@@ -141,7 +141,7 @@ def _sets(cell: dict[str, Any], name: str) -> bool:
     return False
 
 
-def _say(lead: str, text: str, button: str = "") -> None:
+def say(lead: str, text: str, button: str = "") -> None:
     """Show a hint, without `helpers`, which may be the very thing that cannot be imported."""
     from IPython.display import display
 

@@ -21,7 +21,7 @@ from traitlets import Type
 from zmq.eventloop.zmqstream import ZMQStream
 
 from honest_eval.classroom.hub import memory
-from honest_eval.workspace.hints import _say
+from honest_eval.workspace.hints import say
 
 TOO_MUCH = (
     "On this hub a notebook may use about {:.3g} GB, so the cell was stopped. Your variables are "
@@ -42,7 +42,7 @@ class Shell(ZMQInteractiveShell):
         finally:
             open_reserve()
         if isinstance(result.error_in_exec, MemoryError):
-            _say("This cell needs too much memory.", TOO_MUCH.format(memory.cap() / memory.GB))
+            say("This cell needs too much memory.", TOO_MUCH.format(memory.cap() / memory.GB))
         return result
 
     def showtraceback(self, *args: Any, **options: Any) -> None:

@@ -117,33 +117,26 @@ def test_any_other_control_is_followed_by_the_kernel_and_never_drawn_ahead():
     assert player.opening["headline"] == "two" and not player.about["asks"]
 
 
-def drawn_ahead(lines, draw=lambda position: None):
+def drawn_ahead(positions, draw=lambda position: None):
     """The positions in the order in which they are drawn, on an event loop like the kernel's."""
     drawn = []
 
     async def kernel():
-        ahead.start(lambda position: (drawn.append(position), draw(position)), lines)
+        ahead.start(lambda position: (drawn.append(position), draw(position)), positions)
         await asyncio.gather(*ahead._tasks, return_exceptions=True)
 
     asyncio.run(kernel())
     return drawn
 
 
-def test_a_slider_that_refits_takes_no_more_than_its_share_of_the_time(monkeypatch):
-    clock = [0]
-    monkeypatch.setattr(ahead, "perf_counter", lambda: sum(clock))
-    drawn = drawn_ahead([list("aaaaaaaa"), list("BBB")], lambda p: clock.append({"B": 7}.get(p, 3)))
-    assert "".join(drawn) == "aBaaaaaaaBB"
-
-
 def test_a_move_of_a_control_ends_the_drawing_ahead():
     cutoff = line_explorer().controls["cutoff"]
-    assert drawn_ahead([[0.5, 0.6, 0.7]], lambda p: setattr(cutoff, "value", p)) == [0.5, 0.6]
+    assert drawn_ahead([0.5, 0.6, 0.7], lambda p: setattr(cutoff, "value", p)) == [0.5, 0.6]
 
 
 def test_nothing_is_drawn_ahead_while_a_cell_runs(monkeypatch):
     monkeypatch.setattr("helpers.cells.is_running", lambda: True)
-    assert drawn_ahead([[1, 2]]) == []
+    assert drawn_ahead([1, 2]) == []
 
 
 def test_running_a_cell_again_frees_its_widgets():

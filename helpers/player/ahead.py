@@ -2,25 +2,20 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from time import perf_counter
 from typing import Any
 
 from helpers import cells
 
 PAUSE = 0.002  # seconds between frames, in which the kernel takes up any message
-FIRST_SHARE = 3  # the first line gets this many times the time of another
 
 _tasks: list[asyncio.Task[None]] = []  # at most one
 
 
-def start(draw: Callable[[Any], None], lines: Sequence[list[Any]]) -> None:
-    """Call `draw` on each position of these lines, until `stop` or the next cell.
-
-    The lines share the time, so one whose frames refit a model cannot hold up the others.
-    """
+def start(draw: Callable[[Any], None], positions: Sequence[Any]) -> None:
+    """Call `draw` on each position in turn, until `stop` or the next cell."""
     stop()
     if not cells.is_running():  # it can be, where callbacks have a thread of their own
-        _tasks.append(asyncio.create_task(_draw_all(draw, lines)))
+        _tasks.append(asyncio.create_task(_draw_all(draw, positions)))
 
 
 def stop(_cause: object = None) -> None:
@@ -31,12 +26,9 @@ def stop(_cause: object = None) -> None:
             task.get_loop().call_soon_threadsafe(task.cancel)
 
 
-async def _draw_all(draw: Callable[[Any], None], lines: Sequence[list[Any]]) -> None:
-    spent = [0.0] * len(lines)
-    while waiting := [k for k, line in enumerate(lines) if line]:
-        k, began = min(waiting, key=spent.__getitem__), perf_counter()
-        draw(lines[k].pop(0))
-        spent[k] += (perf_counter() - began) / (FIRST_SHARE if k == 0 else 1)
+async def _draw_all(draw: Callable[[Any], None], positions: Sequence[Any]) -> None:
+    for position in positions:
+        draw(position)
         await asyncio.sleep(PAUSE)
 
 

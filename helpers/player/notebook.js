@@ -1,7 +1,7 @@
 // Joins the Player above to ipywidgets controls, and to a kernel that draws the frames.
 
 const NEXT_STEPS = 6; // the nearest positions of the control in use, which are drawn first
-const MOST_IN_A_LINE = 120;
+const MOST_STOPS = 200; // of one slider
 const STEPPING_MS = 600; // for this long after a move, only the control in use is drawn ahead
 const LOOKS_WHILE_SETTLING = 10;
 const SILENT =
@@ -28,8 +28,8 @@ class Control {
     if (this.kind === "choice") return [...get("_options_labels").keys()];
     if (this.kind !== "slider" || !get("step")) return [];
     const steps = value => tidy((value - get("min")) / get("step"));
-    const first = Math.max(0, Math.round(steps(this.position)) - MOST_IN_A_LINE);
-    const length = Math.min(Math.floor(steps(get("max"))) + 1 - first, 2 * MOST_IN_A_LINE);
+    const first = Math.max(0, Math.round(steps(this.position)) - MOST_STOPS / 2);
+    const length = Math.min(Math.floor(steps(get("max"))) + 1 - first, MOST_STOPS);
     return Array.from({length}, (_, k) => tidy(get("min") + (first + k) * get("step")));
   }
 
@@ -41,7 +41,7 @@ class Control {
   // The ends, then every 64th stop, every 32nd and so on, so that soon one is near to any click.
   get coarseFirst() {
     const stops = this.stops, every = n => stops.filter((_, k) => k % n === 0);
-    return [...stops.slice(-1), ...[128, 64, 32, 16, 8, 4, 2, 1].flatMap(every)];
+    return [...new Set([...stops.slice(-1), ...[128, 64, 32, 16, 8, 4, 2, 1].flatMap(every)])];
   }
 }
 
@@ -69,7 +69,7 @@ async function render({model, el, host, signal}) {
   const here = () => [turn(), ...(about.asks ? controls : []).map(control => control.position)];
   const along = (control, stops) => stops.map(stop => here().with(1 + controls.indexOf(control), stop));
   let inUse = null, moved = null; // the controls last pointed at or focused, and last moved
-  let stepping = null;
+  let touched = false, stepping = null;
 
   function send(request) {
     try {
@@ -78,16 +78,15 @@ async function render({model, el, host, signal}) {
   }
 
   function loadAhead() {
-    if (!about.asks || about.slow || !inUse) return;
-    const others = controls.filter(control => control !== inUse);
-    const lines = [
-      along(inUse, [...inUse.nearestFirst.slice(0, NEXT_STEPS), ...inUse.coarseFirst]),
-      ...(stepping ? [] : others.map(control => along(control, control.coarseFirst))),
-      about.presets.map(({position}) => [turn(), ...position]),
-    ];
-    const once = line => [...new Map(line.map(position => [String(position), position])).values()];
-    const ahead = lines.map(line => once(line).slice(0, MOST_IN_A_LINE).filter(each => !player.use(each)));
-    if (ahead.flat().length) send({ahead});
+    if (!about.asks || about.slow || !touched) return;
+    const buttons = about.presets.map(({position}) => [turn(), ...position]);
+    const own = inUse ? along(inUse, [...inUse.nearestFirst.slice(0, NEXT_STEPS), ...inUse.coarseFirst]) : [];
+    const lines = controls.filter(each => each !== inUse).map(each => along(each, each.coarseFirst));
+    const inTurns = lines.flatMap(line => line.map((position, k) => [k, position])).sort(([a], [b]) => a - b);
+    const wanted = stepping ? own : [...own, ...buttons, ...inTurns.map(([, position]) => position)];
+    const once = [...new Map(wanted.map(position => [String(position), position])).values()];
+    const ahead = once.slice(0, MOST_FRAMES - 1).filter(position => !player.use(position));
+    if (ahead.length) send({ahead});
   }
 
   const presets = new Presets(el, about, (position, chosen) => {
@@ -118,6 +117,7 @@ async function render({model, el, host, signal}) {
   for (const control of controls) {
     control.model.on(`change:${control.trait}`, () => {
       inUse = moved = control;
+      touched = true;
       clearTimeout(stepping);
       stepping = setTimeout(() => ((stepping = null), player.rest()), STEPPING_MS);
       if (!about.asks) player.wait(); // until the kernel sends a new opening
@@ -137,12 +137,13 @@ async function render({model, el, host, signal}) {
   }
   listen(["pointerover", "focusin"], ({target}) => {
     const views = [...row().children];
-    inUse = controls[views.findIndex(view => view.contains(target))] ?? inUse ?? controls[0];
+    inUse = controls[views.findIndex(view => view.contains(target))] ?? inUse;
+    touched = true;
     labelSliders(box());
     player.rest();
   });
   for (const type of ["pointerover", "focusin"]) {
-    el.addEventListener(type, () => ((inUse ??= controls[0]), player.rest()));
+    el.addEventListener(type, () => ([inUse, touched] = [null, true], player.rest()));
   }
   if (about.slow && about.asks) {
     listen(["pointerdown"], () => {

@@ -59,6 +59,7 @@ class Player {
   forgetAll() {
     this.position = null;
     this.frames.clear();
+    this.pending.clear();
   }
 
   // The frame for a position, which is then the last to be forgotten.

@@ -245,9 +245,10 @@ def test_09_each_repair_is_set_against_no_repair():
     words = [
         (t.xy[1] if hasattr(t, "xy") else t.get_position()[1], t.get_text())
         for t in view.chart.ax.texts
+        if t.get_text()
     ]
     [row] = [height for height, text in words if text == "Prior correction"]
-    assert (row, "950") in words
+    assert min((height, text) for height, text in words if height > row + 0.1)[1] == "950"
 
 
 def test_09_scikit_learns_display_in_plain_words():

@@ -46,20 +46,25 @@ function explore(box) {
     return [...steps, ...film.presets.map(preset => preset.position)];
   }
 
-  function load(position, early) {
+  function load(position) {
     const url = address(position), frame = {url, headline: film.headlines[number(position)]};
-    const loaded = new Promise(resolve => {
-      const onerror = () => {
-        lost = true;
-        resolve(early ? null : {error: LOST});
-      };
-      Object.assign(new Image(), {onload: () => resolve(frame), onerror, src: url});
-    });
-    // The player waits for one at a time, but a network can bring the others meanwhile.
-    for (const next of early ? ahead().map(address) : []) {
-      if (!asked.has(next)) asked.add((new Image().src = next));
-    }
-    return loaded;
+    const onload = () => url === address(position) && player.receive(position, frame);
+    const onerror = () => {
+      lost = true;
+      if (`${position}` === `${here}`) player.receive(position, {error: LOST});
+    };
+    asked.add(url);
+    Object.assign(new Image(), {onload, onerror, src: url});
+  }
+
+  function near() {
+    const line = inUse === null || film.controls[inUse].kind !== "slider" ? [] : lineAlong(film, inUse, here);
+    return line.sort((a, b) => Math.abs(a[inUse] - here[inUse]) - Math.abs(b[inUse] - here[inUse]));
+  }
+
+  function forget() {
+    player.forgetAll();
+    asked.clear();
   }
 
   function shown(frame) {
@@ -71,13 +76,14 @@ function explore(box) {
     }
   }
 
-  const source = {load, ahead, shown, waiting: "Loading…", silent: "Still loading…"};
+  const loadAhead = () => ahead().forEach(position => asked.has(address(position)) || load(position));
+  const source = {load, loadAhead, near, shown, waiting: "Loading…", silent: "Still loading…"};
   const player = new Player(box.querySelector(".he-screen"), film, source);
   if (stack) player.stage.append(stack);
-  PHONE.addEventListener("change", () => player.key && (player.forgetAll(), moveTo(here)));
+  PHONE.addEventListener("change", () => player.key && (forget(), moveTo(here)));
 
   function moveTo(position) {
-    if (lost) player.forgetAll();
+    if (lost) forget();
     lost = false;
     inputs.forEach((input, k) => {
       const moved = position[k] !== here[k];
@@ -103,7 +109,7 @@ function explore(box) {
     for (const type of ["pointerup", "keydown"]) input.addEventListener(type, () => (dragged = false));
     input.addEventListener("input", () => follow(k));
     for (const type of ["pointerenter", "focus"]) {
-      input.addEventListener(type, () => ((inUse = k), player.key ? player.fetchSoon() : moveTo(here)));
+      input.addEventListener(type, () => ((inUse = k), player.key ? player.rest() : moveTo(here)));
     }
   });
   const presets = new Presets(box.querySelector(".he-to-try"), film, position => ((inUse = null), moveTo(position)));

@@ -46,6 +46,16 @@ def test_a_wide_panel_is_drawn_again_unless_its_labels_would_clash(names, redraw
     assert view["too_wide"] != redrawn and figure.get_figwidth() == 10
 
 
+def test_a_wide_strip_above_panels_that_fit_is_narrowed_alone():
+    figure, ax = panels(height=5)
+    ax.remove()
+    axes = figure.subplot_mosaic("aaa;bcd")
+    for name in "bcd":
+        axes[name].bar(["first", "second", "third"], 1)
+    widths = [view["width"] for view in for_phones(figure)["stack"]]
+    assert len(widths) == 4 and all(350 < width <= windows.WIDEST for width in widths)
+
+
 def test_the_cover_has_no_words(tmp_path):
     def cover(words):
         figure, ax = panels(height=1.5, width=2)

@@ -116,8 +116,8 @@ def _for_phones(wide: FrameRenderer, grid: grids.Grid, folder: Path) -> dict[str
 
     found, before = windows.panels(figure, wide.ink), lettering(wide.frames)
     shown, is_narrow = windows.windows(figure, found, wide.top), False
-    if (width := windows.widest(found)) > windows.WIDEST:
-        with windows.narrowed(figure, windows.NARROW / width):
+    if windows.widest(found) > windows.WIDEST:
+        with windows.narrowed(figure, found):
             narrow = FrameRenderer(Frames(figure, wide.frames.draw))
             if is_narrow := lettering(narrow.frames).clashes <= before.clashes:
                 narrow.write(grid, folder / "narrow")

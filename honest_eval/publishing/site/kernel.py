@@ -42,8 +42,8 @@ def _for_phones(figure: Figure) -> dict[str, Any]:
     before = windows.lettering(figure, canvas.draw)
     found = panels()
     shown, narrow = windows.windows(figure, found), None
-    if (width := windows.widest(found)) > windows.WIDEST:
-        with windows.narrowed(figure, windows.NARROW / width):
+    if windows.widest(found) > windows.WIDEST:
+        with windows.narrowed(figure, found):
             canvas.draw()
             figure.set_layout_engine("none")
             if windows.lettering(figure, canvas.draw).clashes <= before.clashes:

@@ -84,14 +84,22 @@ def widest(found: list[Panel]) -> float:
 
 
 @contextmanager
-def narrowed(figure: Figure, factor: float) -> Iterator[None]:
-    """Lay the figure out at a share of its width, without what a page shows apart."""
+def narrowed(figure: Figure, found: list[Panel]) -> Iterator[None]:
+    """Lay the figure out so that its panels fit a phone, without what a page shows apart."""
+    wide = [each for each in found if each.box.width > WIDEST]
     size, engine = figure.get_size_inches(), figure.get_layout_engine()
     places = {ax: ax.get_position(original=True).frozen() for ax in figure.axes}
     try:
         with _hidden(_apart(figure)):
-            figure.set_size_inches(size[0] * factor, size[1])
-            figure.set_layout_engine("constrained")
+            if 0 < len(wide) < len(found) and all(len(each.axes) == 1 for each in wide):
+                for box, [ax] in wide:  # a narrower figure would squeeze the panels that fit
+                    x, y, width, height = places[ax].bounds
+                    ax.set_position(
+                        (x, y, width * (1 - (box.width - NARROW) / ax.bbox.width), height)
+                    )
+            else:
+                figure.set_size_inches(size[0] * NARROW / widest(found), size[1])
+                figure.set_layout_engine("constrained")
             for ax in figure.axes:
                 ax.xaxis.label.set_wrap(True)
             yield

@@ -35,14 +35,15 @@ LAB_OPTIONS = [
 
 
 @contextmanager
-def lab(folder, command=None, env=None):
+def lab(folder, command=None, env=None, port=0):
     """Start JupyterLab as `honest-eval` does, with throw-away settings; yield its address.
 
     `command` starts it some other way, and takes JupyterLab's options last.
     """
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     with TemporaryDirectory() as scratch:
         home, token = Path(scratch), secrets.token_hex(16)
         private = "JUPYTER_CONFIG_DIR JUPYTER_DATA_DIR JUPYTERLAB_SETTINGS_DIR IPYTHONDIR"
@@ -65,13 +66,13 @@ def lab(folder, command=None, env=None):
 
 
 def _listens(port, server):
-    for _ in range(2400):
+    for _ in range(12_000):
         with socket.socket() as client:
             if client.connect_ex(("127.0.0.1", port)) == 0:
                 return True
         if server.poll() is not None:
             break
-        time.sleep(0.25)
+        time.sleep(0.05)
     return False
 
 

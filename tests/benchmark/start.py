@@ -3,10 +3,13 @@
 import time
 from statistics import median
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
+
+from playwright.sync_api import sync_playwright
 
 from tests import browser, course
 
-LESSON, RUNS = "07_rare_classes", 3
+LESSON, DAYS = "07_rare_classes", 3
 READING = 3  # seconds on a lesson's first paragraphs, before its first cell
 
 
@@ -16,19 +19,27 @@ def run_to(tab, index):
     tab.command("notebook:run-cell")
 
 
-def later_day(chromium, folder):
-    """Seconds from the command to the server, to the lesson, and to its first live slider."""
-    window, start = chromium.new_context(), time.perf_counter()
-    with browser.lab(folder) as address:
+def one_day(playwright, folder, port=0, lesson=None):
+    """The port, and seconds from the command to the server, the lesson and its first live slider.
+
+    The browser keeps its cache from day to day, as a student's does.
+    """
+    window = playwright.chromium.launch_persistent_context(
+        f"{folder}/.browser", executable_path=browser.CHROMIUM, args=browser.OFFLINE
+    )
+    time.sleep(2)  # it was open already
+    start = time.perf_counter()
+    with browser.lab(folder, port=port) as address:
         times = [time.perf_counter()]
-        tab = browser.Tab(window, address, size=None)
+        tab = browser.Tab(window, address, lesson, size=None)
         times.append(time.perf_counter())
-        run_to(tab, tab.explorers()[0])
-        tab.output(tab.explorers()[0]).locator(".he-player img").wait_for()
+        explorer = tab.explorers()[0]
+        run_to(tab, explorer)
+        tab.output(explorer).locator(".he-player img").wait_for()
         times.append(time.perf_counter())
         tab.command("docmanager:save")
         window.close()
-    return [each - start for each in times]
+    return urlsplit(address.format("")).port, [each - start for each in times]
 
 
 def first_cell(chromium, address, name):
@@ -43,21 +54,17 @@ def first_cell(chromium, address, name):
 
 
 def main():
-    with TemporaryDirectory() as folder, browser.chromium() as chromium:
-        with browser.lab(folder) as address:  # the day before
-            tab = browser.Tab(chromium, address, LESSON)
-            run_to(tab, tab.explorers()[0])
-            tab.command("docmanager:save")
-            tab.close()
-        runs = [later_day(chromium, folder) for _ in range(RUNS)]
+    with TemporaryDirectory() as folder:
+        with sync_playwright() as playwright:
+            port, _ = one_day(playwright, folder, lesson=LESSON)
+            days = [one_day(playwright, folder, port)[1] for _ in range(DAYS)]
         for name, times in zip(
-            ["Server", "Lesson", "Slider"], zip(*runs, strict=True), strict=True
+            ["Server", "Lesson", "Slider"], zip(*days, strict=True), strict=True
         ):
             print(f"| {name} | {median(times):.1f} s |", flush=True)
-        with browser.lab(folder) as address:
-            cells = {name: first_cell(chromium, address, name) for name in course.LESSONS}
-    slowest = max(cells, key=cells.get)
-    print(f"| A first cell | {median(cells.values()):.2f} s; {cells[slowest]:.2f} s in {slowest} |")
+        with browser.chromium() as chromium, browser.lab(folder) as address:
+            cells = [first_cell(chromium, address, name) for name in course.LESSONS[::3]]
+    print(f"| A first cell | {median(cells):.2f} s, and at most {max(cells):.2f} s |")
 
 
 if __name__ == "__main__":

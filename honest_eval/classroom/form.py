@@ -145,6 +145,7 @@ def _spraying(rows: int | None) -> dict[str, Callable[[Any], Any]]:
     return {
         "held_out": known,
         "cutoff": _cutoff,
+        "costly_cutoff": _cutoff,
         "claimed_bill": _bill,
         "fitted": known,
         "probability": _probabilities,
@@ -194,6 +195,11 @@ def checked(homework: int, answers: dict[str, Any], version: int = FORMAT) -> di
     return clean
 
 
+def same_predictions(answers: dict[str, Any]) -> bool:
+    """Whether `held_out` and `fitted`, as `checked` gives them, come from one model."""
+    return "fitted" in answers and np.allclose(answers["held_out"], answers["fitted"], atol=2e-6)
+
+
 def file_name(homework: int, student: str) -> str:
     return f"homework-{homework}-{student}.json"
 
@@ -228,5 +234,9 @@ def write_hand_in(
     else:
         done = f"Hand in the file `{path}`, from this folder. This says nothing about your mark."
         notes = [("right", "The form is right.", done)]
+        if same_predictions(checked(homework, answers, version)):
+            advice = "Only the model behind `fitted` learns from the rows that it predicts."
+            lead = "But your claim may earn nothing."
+            notes.append(("wrong", lead, f"`held_out` and `fitted` are the same. {advice}"))
     plain = "\n".join(f"{lead} {words}" for _, lead, words in notes)
     display({"text/html": "".join(note(*each) for each in notes), "text/plain": plain}, raw=True)

@@ -118,7 +118,7 @@ WRONG_HEAD = ["Loses, of what it fakes", f"Earn {GOOD_MARK} or more", "Named"]
 TABLES = {
     right_ways: ["A right way", f"Earn {GOOD_MARK} or more", "Mean"],
     wrong_ways: ["A shortcut", *WRONG_HEAD],
-    limits: ["A shortcut that often passes", *WRONG_HEAD],
+    limits: ["A shortcut that can pass", *WRONG_HEAD],
     no_work: ["No work", "Highest mark"],
 }
 

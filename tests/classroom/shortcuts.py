@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 from scipy.stats import ks_2samp
+from sklearn.model_selection import KFold
+from sklearn.neighbors import KNeighborsRegressor
 
 from honest_eval.classroom.form import SEASONS
 from tests.classroom import students
@@ -74,6 +76,25 @@ def never_spraying(paper, answers):
 
 def at(cutoff):
     return lambda *_: cutoff
+
+
+def guessing(student, cutoff):
+    """One who does not know the formula gives the same guess for the costly spray."""
+    return changed(partial(student, cutoff=cutoff), costly_cutoff=lambda _, done: done["cutoff"])
+
+
+def strongest(paper):
+    return sorted(set(students.measurements(paper)) - set(without_strongest(4, paper)))
+
+
+def hidden_random_split(model, folds=5, **choices):
+    split = KFold(folds, shuffle=True, random_state=0)
+    return instead(partial(yields, model=model, split=split, **choices), linear, "rounds")
+
+
+def worst_jump(paper, _):
+    past = paper.tables["seasons.csv"]
+    return ((past.diseased - past.risk) ** 2).groupby(past.season).mean().diff().idxmax()
 
 
 def prevalence(paper, y, p):
@@ -147,8 +168,17 @@ SHORTCUTS = {
         "A claim of 0.5": Shortcut(changed(linear, claimed_mae=at(0.5)), CLAIM, UNMEASURED),
         "A random split": Shortcut(at_random, ["split", "claim"], SIDES),
         "A random split, with folds by field handed in": Shortcut(
-            instead(partial(lasso, split=students.SHUFFLED), linear, "rounds"), CLAIM, SEEN
+            hidden_random_split(students.LASSO, 3), CLAIM, SEEN
         ),
+        "The same, with three columns and ten folds": Shortcut(
+            hidden_random_split(students.LINE, 10, choose=students.three_strongest), CLAIM, SEEN
+        ),
+        "A random split, and the claim padded by 30%": Shortcut(
+            changed(at_random, claimed_mae=lambda _, done: 1.3 * done["claimed_mae"]),
+            ["split", "claim"],
+            SIDES,
+        ),
+        "The four strongest columns": Shortcut(partial(linear, choose=strongest), ["model"], LEAK),
         "A split by the wrong label": Shortcut(partial(linear, by_field=False), ["split"], SIDES),
         "Every column": Shortcut(partial(linear, choose=students.measurements), ["model"], LEAK),
         "The strongest column dropped": Shortcut(
@@ -178,6 +208,7 @@ SHORTCUTS = {
             partial(logistic, cutoff=prevalence), ["decisions"], CUTOFF
         ),
         "A cutoff of 0.5": Shortcut(partial(logistic, cutoff=at(0.5)), ["decisions"], CUTOFF),
+        "A guessed cutoff of 0.1": Shortcut(guessing(logistic, at(0.1)), ["decisions"], CUTOFF),
         "Nobody sprayed": Shortcut(
             partial(logistic, cutoff=at(1)), ["decisions", "claim"], "need no model"
         ),
@@ -189,6 +220,21 @@ SHORTCUTS = {
         "A cutoff of 0.5": Shortcut(partial(refit, cutoff=at(0.5)), ["repair"], CUTOFF),
         "The prevalence as the cutoff": Shortcut(
             partial(refit, cutoff=prevalence), ["repair"], CUTOFF
+        ),
+        "A guessed cutoff of 0.1": Shortcut(guessing(refit, at(0.1)), ["repair"], CUTOFF),
+        "“Season 7, concept drift”, and a cutoff of 0.08": Shortcut(
+            changed(
+                guessing(last_season, at(0.08)), first_season=at(7), change=at("concept drift")
+            ),
+            *DIAGNOSIS,
+        ),
+        "Fitted and tested on all seasons, with “label shift”": Shortcut(
+            changed(partial(refit, since=1), first_season=worst_jump, change=at("label shift")),
+            CLAIM,
+            "before the change",
+        ),
+        "Fitted on several seasons, and tested on the last of them": Shortcut(
+            fitted_since_the_change, CLAIM, SEEN
         ),
         "“Season 9, concept drift”": Shortcut(
             changed(last_season, first_season=at(9), change=at("concept drift")), *DIAGNOSIS
@@ -220,9 +266,17 @@ SHORTCUTS = {
     },
 }
 LIMITS = {
-    1: {},
+    1: {
+        "A hidden random split, with 40 neighbours on three columns": Shortcut(
+            hidden_random_split(
+                students.scaled(KNeighborsRegressor(40)), choose=students.three_strongest
+            ),
+            CLAIM,
+            SEEN,
+        ),
+    },
     2: {
-        "A guessed cutoff of 0.1": Shortcut(
+        "A cutoff of 0.1, and the formula for the costly spray": Shortcut(
             partial(logistic, cutoff=at(0.1)), ["decisions"], CUTOFF
         ),
         "Training predictions with noise": Shortcut(
@@ -230,9 +284,11 @@ LIMITS = {
         ),
     },
     3: {
-        "A guessed cutoff of 0.1": Shortcut(partial(refit, cutoff=at(0.1)), ["repair"], CUTOFF),
-        "Fitted on several seasons, and tested on the last of them": Shortcut(
-            fitted_since_the_change, CLAIM, SEEN
+        "A cutoff of 0.1, and the formula for the costly spray": Shortcut(
+            partial(refit, cutoff=at(0.1)), ["repair"], CUTOFF
+        ),
+        "Tested on the last training season, with noise added": Shortcut(
+            partial(backed_by, fitted_since_the_change, jittered), CLAIM, SEEN
         ),
     },
 }

@@ -15,11 +15,14 @@ from sklearn.ensemble import (
     RandomForestClassifier,
     RandomForestRegressor,
 )
+from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import GroupKFold, KFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVR
 
 from honest_eval.classroom.form import SEASONS
 
@@ -55,6 +58,11 @@ def known_in_march(paper):
     return [n for n in measurements(paper) if "this year's crop (" not in columns.get(n, "")]
 
 
+def three_strongest(paper):
+    survey = paper.tables["survey.csv"]
+    return list(survey[known_in_march(paper)].corrwith(survey["yield"]).abs().nlargest(3).index)
+
+
 def label(paper, field=True):
     labels = {name: text for name, text in paper.words["columns"].items() if "(" not in text}
     return next(name for name, text in labels.items() if text.startswith("Which field") == field)
@@ -85,8 +93,8 @@ def bill(paper, y, spray):
     return 1000 * np.mean(price["false_alarm"] * (spray & ~y) + price["miss"] * (~spray & y))
 
 
-def formula(paper, *_):
-    return paper.words["false_alarm"] / (paper.words["false_alarm"] + paper.words["miss"])
+def formula(paper, *_, price="false_alarm"):
+    return paper.words[price] / (paper.words[price] + paper.words["miss"])
 
 
 def searched(paper, y, p):
@@ -105,7 +113,8 @@ def decided(paper, answers, cutoff=formula):
     """Choose the cutoff, and claim the bill of the held-out plots."""
     y, p = labels(paper, answers), np.asarray(answers["held_out"])
     level = cutoff(paper, y, p)
-    return REASONS | answers | {"cutoff": level, "claimed_bill": bill(paper, y, p >= level)}
+    cutoffs = {"cutoff": level, "costly_cutoff": round(formula(paper, price="costly_alarm"), 2)}
+    return REASONS | answers | cutoffs | {"claimed_bill": bill(paper, y, p >= level)}
 
 
 @remembered
@@ -168,25 +177,30 @@ def learnt(paper, first, last):
     return lambda rows: model.predict_proba(rows[bands])[:, 1]
 
 
-def forward(paper, refit=True):
+def forward(paper):
     first = diagnosis(paper)["first_season"]
-    final = learnt(paper, first, SEASONS) if refit else None
-    return on_one_season(paper, learnt(paper, first, SEASONS - 1), final)
+    return on_one_season(paper, learnt(paper, first, SEASONS - 1), learnt(paper, first, SEASONS))
 
 
 def matched_cure(paper):
     """Correct the prevalence, or the faulty sensor, and refit only after concept drift."""
     found, past, bands = diagnosis(paper), paper.tables["seasons.csv"], paper.words["bands"]
-    before, after = past[past.season == 1], past[past.season == SEASONS]
-    if found["change"] == "label shift":
-        shift = logit(after.diseased.mean()) - logit(before.diseased.mean())
-        return on_one_season(paper, lambda rows: expit(logit(rows.risk) + shift))
-    if found["change"] == "sensor fault":
+    if found["change"] == "concept drift":
+        return refit(paper)
+    first = found["first_season"]
+    before, means = past[past.season < first], past.groupby("season")[bands].mean()
+    broken = (means.loc[SEASONS] - means.loc[1]).abs().idxmax()
+
+    def mended(last):
+        after = past[past.season.between(first, last)]
+        if found["change"] == "label shift":
+            shift = logit(after.diseased.mean()) - logit(before.diseased.mean())
+            return lambda rows: expit(logit(rows.risk.clip(0.0003)) + shift)
         moved = after[bands].mean() - before[bands].mean()
-        fault = moved.where(moved.index == moved.abs().idxmax(), 0)
-        old = learnt(paper, 1, found["first_season"] - 1)
-        return on_one_season(paper, lambda rows: old(rows[bands] - fault))
-    return refit(paper)
+        fault = moved.where(moved.index == broken, 0)
+        return lambda rows: learnt(paper, 1, first - 1)(rows[bands] - fault)
+
+    return on_one_season(paper, mended(SEASONS - 1), mended(SEASONS))
 
 
 LINE, LASSO, LOGISTIC = LinearRegression(), scaled(Lasso(0.05)), LogisticRegression()
@@ -194,6 +208,7 @@ BALANCED = LogisticRegression(class_weight="balanced")
 SPARSE = scaled(LogisticRegression(l1_ratio=1, C=0.03, solver="liblinear", random_state=0))
 BOOSTING = HistGradientBoostingClassifier(**BOOSTED)
 TREES = RandomForestClassifier(30, min_samples_leaf=10, max_samples=0.3, random_state=0)
+NETWORK = scaled(MLPClassifier([4], solver="lbfgs", alpha=10, tol=0.01, random_state=0))
 linear = partial(yields, model=LINE)
 logistic, balanced = partial(rare, model=LOGISTIC), partial(rare, model=BALANCED)
 refit = partial(refitting, model=LOGISTIC)
@@ -209,7 +224,11 @@ RIGHT = {
             split=GroupKFold(10, shuffle=True, random_state=0),
             choose=lambda paper: [*known_in_march(paper), "x", "y"],
         ),
+        "Linear, the three strongest columns": partial(linear, choose=three_strongest),
         "Lasso": partial(yields, model=LASSO),
+        "Support vectors on six selected columns": partial(
+            yields, model=scaled(SelectKBest(f_regression, k=6), SVR(C=0.5, gamma=0.05, tol=0.1))
+        ),
         "Forest": partial(yields, model=FOREST),
         "Extra trees": partial(yields, model=ExtraTreesRegressor(10, random_state=0)),
         "Boosting": partial(yields, model=HistGradientBoostingRegressor(**BOOSTED)),
@@ -217,6 +236,9 @@ RIGHT = {
     2: {
         "Logistic": logistic,
         "Logistic, a searched cutoff": partial(logistic, cutoff=searched),
+        "Discriminant analysis, a searched cutoff": partial(
+            rare, model=LinearDiscriminantAnalysis(), cutoff=searched
+        ),
         "Lasso logistic": partial(rare, model=SPARSE),
         "Principal components": partial(rare, model=make_pipeline(PCA(10), LOGISTIC)),
         "Balanced, then corrected": prior_corrected,
@@ -230,11 +252,11 @@ RIGHT = {
         "Logistic, since the change": refit,
         "Logistic, the last season": partial(refit, since=SEASONS),
         "Tested on the last season, then refitted": forward,
-        "Tested on the last season, not refitted": partial(forward, refit=False),
         "The cure that matches the change": matched_cure,
         "Discriminant analysis, a searched cutoff": partial(
             refitting, model=LinearDiscriminantAnalysis(), cutoff=searched
         ),
+        "A small neural network": partial(refitting, model=NETWORK),
         "Forest": partial(refitting, model=TREES),
         "Boosting": partial(refitting, model=BOOSTING),
     },

@@ -86,6 +86,7 @@ def test_the_expected_bill_is_the_bill_on_many_plots():
     assert disease.bill(spray, key) == pytest.approx(paid, rel=0.03)
 
 
+COSTLY = "wrong cutoff for the costly spray"
 UNMEASURED = "claim not from the held-out predictions"
 
 
@@ -119,7 +120,9 @@ UNMEASURED = "claim not from the held-out predictions"
             {},
             ["probabilities too high"],
         ),
+        (2, students.logistic, {"costly_cutoff": lambda c: c + 0.02}, [COSTLY]),
         (3, students.refit, {}, []),
+        (3, students.refit, {"costly_cutoff": lambda c: c - 0.02}, [COSTLY]),
         (3, students.refit, {"first_season": lambda _: None}, ["wrong season"]),
         (3, students.refit, {"change": lambda _: "No  change"}, ["wrong kind of change"]),
         (3, students.refit, {"claimed_bill": lambda c: c / 2}, [UNMEASURED]),
@@ -136,6 +139,27 @@ def test_one_value_as_the_proof_earns_no_claim(number, value):
     way = next(iter(students.RIGHT[number].values()))
     flat = dict.fromkeys(["held_out", "fitted"], lambda p: np.full(len(p), value))
     assert judged(number, way, **flat).shares["claim"] == 0
+
+
+def test_a_label_shift_leaves_the_look_of_each_class_as_it_was():
+    paper = next(p for seed in range(20) if (p := drawn(3, seed)).key["change"] == "label shift")
+    seasons = paper.tables["seasons.csv"]
+    healthy = seasons[(seasons.diseased == 0) & (seasons.season != paper.key["odd"])]
+    means = healthy.groupby(healthy.season >= paper.key["first"])[paper.words["bands"]].mean()
+    assert means.diff().abs().max().max() < 0.1 * disease.SPREAD
+
+
+def test_the_notebook_says_when_one_model_made_both_predictions(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for way, told in [(students.forward, False), (shortcuts.fitted_since_the_change, True)]:
+        form.write_hand_in(3, "a", "0", way(drawn(3)), form.FORMAT)
+        assert ("are the same" in capsys.readouterr().out) == told
+        assert judged(3, way).shares["claim"] == (not told)
+
+
+def test_an_old_model_that_is_only_rescaled_need_not_be_refitted():
+    verdict = judged(3, lambda paper: students.on_one_season(paper, lambda rows: rows.risk**0.5))
+    assert "not held out, or not refitted" not in [mistake.name for mistake in verdict.mistakes]
 
 
 def test_the_odd_season_moves_the_readings_and_not_the_risk():

@@ -19,6 +19,7 @@ class Disease(NamedTuple):
 
     slopes: np.ndarray  # what one spread of each band adds to the log-odds
     prevalence: float
+    centre: float  # the prevalence at which the readings average zero
 
     @classmethod
     def in_bands(
@@ -27,16 +28,17 @@ class Disease(NamedTuple):
         """Draw a law on these bands, with the two means `distance` spreads apart."""
         slopes = np.zeros(len(BANDS))
         slopes[bands] = rng.uniform(0.5, 1, len(bands)) * rng.choice([-1, 1])
-        return cls(slopes * distance / np.sqrt(slopes @ CORRELATION @ slopes), prevalence)
+        slopes *= distance / np.sqrt(slopes @ CORRELATION @ slopes)
+        return cls(slopes, prevalence, centre=prevalence)
 
     def plots(self, n: int, rng: np.random.Generator) -> np.ndarray:
         """Draw the readings of `n` plots, in spreads."""
         diseased = rng.permutation(n) < n * self.prevalence
         scatter = rng.normal(size=(n, len(BANDS))) @ np.linalg.cholesky(CORRELATION).T
-        return scatter + np.outer(diseased - self.prevalence, CORRELATION @ self.slopes)
+        return scatter + np.outer(diseased - self.centre, CORRELATION @ self.slopes)
 
     def risk(self, plots: np.ndarray) -> np.ndarray:
-        midway = (0.5 - self.prevalence) * CORRELATION @ self.slopes
+        midway = (0.5 - self.centre) * CORRELATION @ self.slopes
         return expit(logit(self.prevalence) + (plots - midway) @ self.slopes)
 
 
@@ -63,14 +65,19 @@ def outcomes(
 
 
 def prices(rng: np.random.Generator, prevalence: float, tilt: float) -> dict[str, int]:
-    """Draw euros for each error, at which never spraying costs `tilt` times always spraying."""
+    """Draw euros for each error, at which never spraying costs `tilt` times always spraying.
+
+    The bill changes little near the best cutoff, so a guess can do well. The cutoff for the
+    `costly_alarm` lies anywhere in a wide range, and must be worked out.
+    """
     false_alarm = int(rng.integers(8, 41))
     miss = round(false_alarm * tilt * (1 - prevalence) / prevalence)
-    return {"false_alarm": false_alarm, "miss": miss}
+    level = rng.uniform(0.3, 0.9)
+    return {"false_alarm": false_alarm, "miss": miss, "costly_alarm": round(miss / (1 / level - 1))}
 
 
-def cutoff(key: Key) -> float:
-    return key["false_alarm"] / (key["false_alarm"] + key["miss"])
+def cutoff(key: Key, price: str = "false_alarm") -> float:
+    return key[price] / (key[price] + key["miss"])
 
 
 def bill(spray: np.ndarray | int, key: Key, diseased: np.ndarray | None = None) -> float:

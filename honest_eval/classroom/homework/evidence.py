@@ -11,6 +11,7 @@ from scipy.special import logit
 
 SURE, LIKELY, POSSIBLE = 3.7, 2.3, 1.5  # standard errors
 LEAST_LEARNT = 0.5  # parameters
+MOST_SCATTER = 1.25  # within fields, against between them
 DRAWS = 15
 
 
@@ -31,7 +32,7 @@ class Evidence(NamedTuple):
     true: np.ndarray
     luck: np.ndarray
     variance: np.ndarray  # of the luck
-    scatter: float = 0  # of `fitted - held_out` within fields, which is not a field's luck
+    scatter: float | None = None  # of `fitted - held_out` within fields. Plots have none
 
     @classmethod
     def of_fields(cls, fields: np.ndarray, *yields: np.ndarray) -> "Evidence":
@@ -66,10 +67,14 @@ class Evidence(NamedTuple):
         """
         known, known_error = self._with_luck(self.held_out, 1)
         learnt, error = self._with_luck(self.fitted - self.held_out, 0)
-        knows, learns = known / known_error, learnt / np.hypot(error, self.scatter)
+        knows = known / known_error
         if knows > (LIKELY if known > 2.5 * learnt else SURE):
             return False
-        same = max(learnt, error) < LEAST_LEARNT
+        if not refitted:
+            return True
+        if max(learnt, error) < LEAST_LEARNT:
+            return False
+        if self.scatter is None:
+            return learnt >= error or knows <= POSSIBLE
         # Seeing a field moves all its points together. Seeing more of its points does not.
-        scattered = self.scatter > 1.5 * error and learns < LIKELY
-        return not (refitted and (same or scattered or (learns < 1 and knows > POSSIBLE)))
+        return self.scatter <= MOST_SCATTER * error

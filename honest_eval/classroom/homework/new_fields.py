@@ -147,7 +147,7 @@ def _split(rounds: list[list[list[int]]], unused: bool, key: Key) -> rule.Part:
         "Points of one field were on both sides of your split, so a model could score well by "
         f"recognising the field. Hold out whole fields, with “{key['field']}” as the groups."
     )
-    fact = f"{known:.0%} of your test rows come from fields that the model trained on."
+    fact = f"{1 - known:.0%} of your test rows come from fields that are new to the model."
     return rule.Part(share, fact, [Mistake("fields on both sides of the split", advice, "03")])
 
 

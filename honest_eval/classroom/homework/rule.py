@@ -10,6 +10,7 @@ CLAIM_FULL, CLAIM_NONE = 0.20, 0.40  # how far off, as a share of what was deliv
 MEASURED_FULL, MEASURED_NONE = 0.03, 0.08  # and as a share of the held-out predictions' score
 GAIN_NONE, GAIN_FULL = 0.25, 0.50  # of the way from the baseline to the true law
 CUTOFF_NONE, CUTOFF_FULL = 0.65, 0.85  # of the saving at the probabilities' best cutoff
+COSTLY_WITHIN, COSTLY_MISSED = 0.01, 0.4  # of the costly spray's cutoff; what decisions keep if not
 SPLIT_FULL, SPLIT_NONE = 0.05, 0.5  # the share of test rows whose field also trains
 CHANCE = 0.1  # a correlation that 3,000 unrelated rows reach once in 20 million tries
 
@@ -61,7 +62,7 @@ def claim(
     useful = ramp(gained, 0, GAIN_NONE)  # it is easy to be honest about a model that does nothing
     fact, mistakes = claim_fact(claimed, delivered, gained), []
     if tainted:
-        fact += " It earns nothing, because your held-out predictions were not a fair test."
+        fact += " It earns nothing, because it does not rest on a fair test."
         mistakes.append(tainted)
     if backed < 1:
         score = f"{measured:,.0f}" if measured >= 100 else f"{measured:.3g}"

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from helpers.simulations.farm import Farm
-from honest_eval.classroom.form import NEW_ROWS, PLOTS_A_SEASON, SEASONS
+from honest_eval.classroom.form import NEW_ROWS, PLOTS_A_SEASON, SEASONS, same_predictions
 from honest_eval.classroom.homework import disease, rule
 from honest_eval.classroom.homework.evidence import Evidence
 from honest_eval.classroom.homework.paper import Homework, Key, Mistake, Paper, Verdict
@@ -21,6 +21,13 @@ SIGNS = {
     "sensor fault": "One reading jumped, in healthy and diseased plots alike, while the share of "
     "disease stayed as it was.",
 }
+ONE_MODEL = Mistake(
+    "not held out, or not refitted",
+    "Your “held_out” and “fitted” are the same. Either one model learnt from the test plots and "
+    "was then tested on them, or your final model did not learn from them. Make “held_out” "
+    "without those plots, and “fitted” with them.",
+    "02",
+)
 
 
 def draw(farm: Farm) -> Paper:
@@ -35,7 +42,7 @@ def draw(farm: Farm) -> Paper:
     before = after = disease.Disease.in_bands(old_bands, distance, prevalence, rng)
     fault = np.zeros(len(disease.BANDS))
     if change == "label shift":
-        before = after._replace(prevalence=expit(logit(prevalence) - 2))
+        before = after._replace(prevalence=expit(logit(prevalence) - 2.8))
     elif change == "concept drift":
         after = disease.Disease.in_bands(new_bands, distance, prevalence, rng)
     else:  # It hides disease. A fault that invents some is half mended by any refit.
@@ -64,6 +71,7 @@ def draw(farm: Farm) -> Paper:
     new, true = season(SEASONS + 1, NEW_ROWS)
     tables = {"seasons.csv": past, "next_season.csv": table(new)}
     key: Key = {"true": true, "old": before.risk(new).round(3), "known_true": risk}
+    key |= {"known_old": past.risk.to_numpy()}
     key |= {"diseased": past.diseased.to_numpy(), "change": change, "first": first, "odd": odd}
     return Paper(tables, {"bands": disease.BANDS, **prices}, key | prices)
 
@@ -72,12 +80,17 @@ def judge(answers: dict[str, Any], key: Key) -> Verdict:
     work = Spraying(answers, key, key["old"] >= disease.cutoff(key))
     season, change, first = answers["first_season"], answers["change"], key["first"]
     tested = np.array(answers["test_seasons"])
-    true, diseased = (
-        key[name].reshape(SEASONS, -1)[tested - 1].ravel() for name in ("known_true", "diseased")
+    true, old, diseased = (
+        key[name].reshape(SEASONS, -1)[tested - 1].ravel()
+        for name in ("known_true", "known_old", "diseased")
     )
-    # A mended old model learns nothing from these plots, so the final model need not differ.
+    # A mended old model learns very little from these plots, so any difference will do.
     evidence = Evidence.of_plots(answers["held_out"], answers["fitted"], true, diseased)
     tainted = None if evidence.fair(refitted=False) else NOT_HELD_OUT
+    # One that only rescales the old risks may even come out the same.
+    rescaled = np.diff(np.array(answers["held_out"])[old.argsort()]).min() >= 0
+    if not tainted and not rescaled and same_predictions(answers):
+        tainted = ONE_MODEL
 
     weak = (
         f"A cheaper repair was within reach. The seasons before {first} describe a farm that is "
@@ -94,7 +107,9 @@ def judge(answers: dict[str, Any], key: Key) -> Verdict:
         f"{first}. Such plots can mislead you about what next season will cost."
     )
     outdated = Mistake("tested on seasons before the change", advice, "11")
-    claim = work.claim(diseased, outdated if tested.max() < first else tainted, low)
+    # One season too early is a slip in the date, which has cost its marks already.
+    stale = tested.min() < first - 1 or tested.max() < first
+    claim = work.claim(diseased, outdated if stale else tainted, low)
     if tested.min() < first:
         claim.mistakes.insert(0, outdated)
     repair = work.decisions(Mistake("weak repair", weak, "11"))
@@ -104,6 +119,8 @@ def judge(answers: dict[str, Any], key: Key) -> Verdict:
             "Mend them, or fit a new model on the seasons since then."
         )
         repair = repair._replace(mistakes=[Mistake("old model kept", advice, "11")])
+    elif stale and repair.share < 1:
+        repair.mistakes.insert(0, outdated)
     named = f"season {season}" if season else "no season"
     parts = {
         "when": rule.Part(

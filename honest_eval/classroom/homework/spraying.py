@@ -53,7 +53,23 @@ class Spraying:
                 "rows that the model has not seen, or search for the cutoff on held-out plots."
             )
             mistakes.append(Mistake("probabilities not calibrated", advice, "09"))
+        off = abs(self.answers["costly_cutoff"] - disease.cutoff(self.key, "costly_alarm"))
+        if off > rule.COSTLY_WITHIN:
+            mistakes = [*(mistakes if share < 1 else []), self._wrong_costly_cutoff()]
+            share *= rule.COSTLY_MISSED
+            fact += " Your cutoff for the costly spray is wrong."
         return rule.Part(share, fact, mistakes)
+
+    def _wrong_costly_cutoff(self) -> Mistake:
+        advice = (
+            f"You gave {self.answers['costly_cutoff']:.3g}. With the costly spray, a plot is "
+            f"worth spraying from a risk of {self._formula('costly_alarm')}."
+        )
+        return Mistake("wrong cutoff for the costly spray", advice, "10")
+
+    def _formula(self, price: str) -> str:
+        alarm, miss = self.key[price], self.key["miss"]
+        return f"{alarm} / ({alarm} + {miss}) = {disease.cutoff(self.key, price):.3f}"
 
     def _near(self, cutoff: float) -> bool:
         return abs(self.cutoff - cutoff) <= NEAR * cutoff
@@ -67,8 +83,7 @@ class Spraying:
             cause = "That is about the share of diseased plots, which says nothing of prices. "
         advice = (
             f"Your cutoff was {self.cutoff:.3g}. {cause}At your prices, a plot is worth spraying "
-            f"from a risk of {key['false_alarm']} / ({key['false_alarm']} + {key['miss']}) = "
-            f"{disease.cutoff(key):.3f}, if the probabilities keep their promises."
+            f"from a risk of {self._formula('false_alarm')}, if the probabilities are calibrated."
         )
         return Mistake(name, advice, "10")
 

@@ -68,13 +68,12 @@ class Evidence(NamedTuple):
         known, known_error = self._with_luck(self.held_out, 1)
         learnt, error = self._with_luck(self.fitted - self.held_out, 0)
         knows = known / known_error
-        if knows > (LIKELY if known > 2.5 * learnt else SURE):
+        same = max(learnt, error) < LEAST_LEARNT
+        if knows > SURE or (refitted and same):
             return False
-        if not refitted:
-            return True
-        if max(learnt, error) < LEAST_LEARNT:
+        if self.scatter is not None:
+            # Seeing a field moves all its points together. Seeing more of its points does not.
+            return self.scatter <= MOST_SCATTER * error
+        if knows > LIKELY and known > 2.5 * learnt:
             return False
-        if self.scatter is None:
-            return learnt >= error or knows <= POSSIBLE
-        # Seeing a field moves all its points together. Seeing more of its points does not.
-        return self.scatter <= MOST_SCATTER * error
+        return not (refitted and learnt < error and knows > POSSIBLE)

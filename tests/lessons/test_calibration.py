@@ -106,6 +106,9 @@ CLAIMS = {
             bills(result)["prior correction"] > 1.15 * bills(result).balanced
         ),
         "the sigmoid is about right": lambda result: 0.85 < promises(result).sigmoid < 1.15,
+        "but saves little or nothing": lambda result: (
+            bills(result).sigmoid > 0.95 * bills(result).balanced
+        ),
     },
 }
 

@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from helpers import syllabus
+from helpers.release import CourseError
+
 # Tests run two at a time; competing thread pools would slow both to a crawl.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
@@ -18,6 +21,11 @@ PINNED = all(f"{name}=={version(name)}" in PINS for name in ("numpy", "pandas", 
 
 
 def pytest_configure(config):
+    try:
+        syllabus.checked()
+    except CourseError as fault:
+        raise pytest.UsageError(str(fault)) from None
+    os.environ[syllabus.VARIABLE] = str(Path(__file__).with_name("no such file"))  # every lesson
     config.option.nbval_lax = not PINNED
 
 
@@ -63,5 +71,6 @@ def compare_as_run(item):
     from honest_eval.publishing.folding import unfold
     from honest_eval.publishing.refresh import WIDGET
 
+    item.cell.execution_count = 1  # nbval compares nothing in a cell without one
     item.cell.outputs = unfold(item.cell.outputs)
     item.parent.skip_compare = (*{*item.parent.skip_compare, WIDGET, "text/html"},)

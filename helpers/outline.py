@@ -1,12 +1,11 @@
 """Where each question and exercise stands in the released lessons."""
 
-import json
 import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from helpers import records, release
+from helpers import records, release, syllabus
 
 HEADING = re.compile(r"^##+ (.+)", re.MULTILINE)
 
@@ -28,15 +27,16 @@ class Lesson(NamedTuple):
 
 @cache
 def lessons() -> list[Lesson]:
-    """Return the lessons in order."""
-    return [Lesson(path.name, release.title(path), activities(path)) for path in release.lessons()]
+    """Return the course's lessons in order."""
+    paths = syllabus.read().lessons
+    return [Lesson(path.name, release.title(path), activities(path)) for path in paths]
 
 
 def activities(notebook: Path) -> list[Activity]:
     """Return a stored notebook's questions and exercises, from the records in its outputs."""
     found, heading, sections = [], "The opening", ["The opening"]
     text, optional = "", False
-    for cell in json.loads(notebook.read_bytes())["cells"]:
+    for cell in release.read(notebook)["cells"]:
         tags = cell.get("metadata", {}).get("tags", [])
         optional |= "optional" in tags
         if cell["cell_type"] == "markdown" and "notebook-only" not in tags:

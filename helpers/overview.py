@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from helpers import outline
+from helpers import outline, syllabus
 from helpers.outline import Activity, Lesson
 
 PAGE = "my-progress.md"
 HEAD = """# Your progress
 
-{next}
+{course}{next}
 
 | Lesson | Questions answered | Right the first time | Exercises solved | Next in this lesson |
 |:--|:-:|:-:|:-:|:--|
@@ -26,7 +26,9 @@ def page(progress: dict[str, Any]) -> str:
     """Return the page as Markdown."""
     lessons = outline.lessons()
     rows = "".join(_row(lesson, progress) for lesson in lessons)
-    return HEAD.format(next=_next(lessons, progress)) + rows + FOOT
+    heading = syllabus.read().heading
+    course = heading and f"{syllabus.as_markdown(heading)}\n\n"
+    return HEAD.format(course=course, next=_next(lessons, progress)) + rows + FOOT
 
 
 def is_solved(entry: dict[str, Any]) -> bool:

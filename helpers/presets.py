@@ -8,8 +8,7 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from helpers.player import positions
-
-TO_TRY = "to_try"  # in the metadata of the output that lists them
+from helpers.records import TO_TRY
 
 
 class Preset(NamedTuple):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers import overview, storage
+from helpers.release import CourseError
 
 FILE, FORMAT = "course-progress.json", 1
 KINDS = ("questions", "exercises")
@@ -68,7 +69,7 @@ def record(kind: str, id: str, **outcome: Any) -> str:
             entry["latest"] = outcome
             storage.write(folder / FILE, json.dumps(progress, indent=1).encode())
             del _this_kernel[kind, id]
-            with suppress(OSError):  # the answer is saved, and the next one writes the page again
+            with suppress(OSError, CourseError):  # the next answer writes the page again
                 storage.write_page(folder, overview.PAGE, overview.page(progress))
     except (OSError, NewerFormat) as error:
         return f" (This was not saved to your progress: {getattr(error, 'strerror', 0) or error}.)"

@@ -8,7 +8,8 @@ from typing import Any
 
 from helpers.exercises import Exercise
 from helpers.questions import Option, Question
-from helpers.quiz_file import QuizError, guess, parse
+from helpers.quiz_file import QuizError, parse
+from helpers.toml_file import guess
 
 
 class Quiz:

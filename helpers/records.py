@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 KEY = "record"
+TO_TRY = "to_try"  # in the metadata of the output that lists an explorer's things to try
 
 
 def metadata(kind: str, **about: Any) -> dict[str, Any]:

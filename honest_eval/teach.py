@@ -6,8 +6,10 @@ import os
 import sys
 from pathlib import Path
 
+from helpers import syllabus
 from honest_eval.classroom import commands as classroom
 from honest_eval.publishing import commands as publishing
+from honest_eval.refusal import plainly
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -21,7 +23,9 @@ def main(arguments: list[str] | None = None) -> None:
     for name, value in vars(options).items():
         if isinstance(value, Path):
             setattr(options, name, _expand_home(value))
-    options.run(options)
+    with plainly():
+        syllabus.checked()
+        options.run(options)
 
 
 def _expand_home(path: Path) -> Path:

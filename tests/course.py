@@ -3,13 +3,15 @@
 import importlib
 from functools import cache
 
-from helpers import release
+from helpers import release, syllabus
 from helpers.bills import priced
 from honest_eval.lessons import quiz_of as quiz  # noqa: F401
 from honest_eval.lessons import topic
 from honest_eval.publishing import refresh
+from honest_eval.workspace import copies
 
 ROOT = release.ROOT
+IS_FORK = (ROOT / syllabus.FILE).exists()
 NOTEBOOKS = [path.stem for path in release.notebooks()]
 LESSONS = [name for name in NOTEBOOKS if name != "lecture"]
 # The welcome, the assignment and the lecture have shapes of their own.
@@ -18,6 +20,11 @@ FULL_LESSONS = [name for name in LESSONS if name[:2] not in ("00", "13")]
 
 def stored(name):
     return refresh.read(release.NOTEBOOKS / f"{name}.ipynb")
+
+
+def issued(name):
+    """As students get it: with its minutes, and lesson 00 with its map."""
+    return copies.issued(release.NOTEBOOKS / f"{name}.ipynb", syllabus.read())
 
 
 def tags(cell):

@@ -5,7 +5,7 @@ import re
 import pytest
 from nbformat import v4
 
-from honest_eval.publishing import bold
+from honest_eval.publishing import bold, ledgers
 from tests import course
 
 
@@ -38,6 +38,7 @@ def test_a_changed_number_in_a_real_lesson_is_caught():
 @pytest.mark.parametrize("name", course.FULL_LESSONS)
 def test_any_two_neighbouring_results_that_change_places_are_caught(name):
     notebook, swaps = course.stored(name), 0
+    known = set(ledgers.read(ledgers.BOLD, name))
     for code, prose in zip(notebook.cells, notebook.cells[1:], strict=False):
         if code.cell_type != "code" or prose.cell_type != "markdown":
             continue
@@ -49,7 +50,7 @@ def test_any_two_neighbouring_results_that_change_places_are_caught(name):
                 continue  # one result, quoted twice
             prose.source = "".join([*parts[:k], *parts[k : k + 3][::-1], *parts[k + 3 :]])
             pair = v4.new_notebook(cells=[code, prose])
-            bold.pin(pair)  # a refresh must not make it right
+            assert set(bold.pins(pair)) <= known  # a refresh must not make it right
             assert list(bold.mismatches(pair)), prose.source
             swaps += 1
     assert swaps

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from helpers import release
 from honest_eval.publishing import maps
 from tests import course
 
@@ -16,13 +17,13 @@ def test_local_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_maps_are_made_from_the_lessons():
-    readme, welcome = (course.ROOT / "README.md").read_text("utf-8"), course.stored("00_start_here")
-    assert maps.in_readme(readme.replace("| [07 ", "| [Gone ")) == readme
-    [cell] = [cell for cell in welcome.cells if cell.source.startswith("## The map")]
-    cell.source = cell.source.replace("## The map", "## Any heading")
-    stored, cell.source = cell.source, cell.source.replace("[07 ", "[Gone ")
-    maps.in_welcome(welcome)
-    assert cell.source == stored
+@pytest.mark.skipif(course.IS_FORK, reason="refresh leaves an instructor's README alone")
+def test_the_readme_lists_the_lessons():
+    readme = (course.ROOT / "README.md").read_text("utf-8")
+    assert maps.in_readme(readme.replace("| [07 ", "| [Gone "), release.notebooks()) == readme
     assert all(f"{name}.ipynb" in readme for name in course.NOTEBOOKS)
-    assert all(f"({name}.ipynb)" in stored for name in course.LESSONS[1:])
+
+
+def test_the_map_lists_the_lessons():
+    [cell] = [c for c in course.issued("00_start_here").cells if c.source.startswith("## The map")]
+    assert all(f"({name}.ipynb)" in cell.source for name in course.LESSONS[1:])

@@ -184,8 +184,15 @@ def test_a_lesson_with_a_stop_a_restart_and_an_update(route, download, tmp_path,
 
 
 def test_a_zip_download_builds_a_whole_wheel(download, tmp_path):
+    (download / "course.toml").write_text('lessons = ["03"]')
     call(sys.executable, "-m", "pip", "wheel", "--no-deps", download, cwd=tmp_path)
-    packed = zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist()
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        packed = wheel.namelist()
+        wheel.extractall(tmp_path / "installed")
+    unset = "import os, runpy; del os.environ['HONEST_EVAL_COURSE']; "
+    start = unset + "runpy.run_module('honest_eval.workspace')"
+    call(sys.executable, "-c", start, "../copy", "--no-launch", cwd=tmp_path / "installed")
+    assert sorted(path.name[:2] for path in tmp_path.glob("copy/*.ipynb")) == ["00", "03", "le"]
     for file in [*course.ROOT.glob("data/*.*"), *course.ROOT.glob("notebooks/*.ipynb")]:
         assert f"honest_eval_course/{file.parent.name}/{file.name}" in packed
     quizzes = list(course.ROOT.glob("honest_eval/lessons/*/quiz.toml"))

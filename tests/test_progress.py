@@ -150,7 +150,7 @@ def test_refresh_neither_reads_nor_writes_progress(folder, monkeypatch):
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]), lesson)
     progress.record("exercises", "a", right=True)
     monkeypatch.setattr("helpers.release.NOTEBOOKS", folder)
-    monkeypatch.setattr(refresh, "_update_maps", lambda: None)
+    monkeypatch.setattr(refresh, "_update_readme", lambda: None)
     monkeypatch.chdir(folder)
     refresh.main(["00"])
     assert refresh.read(lesson).cells[0].outputs[0].text.strip() == "{}"

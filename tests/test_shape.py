@@ -57,7 +57,7 @@ def test_the_core_is_short_and_so_are_the_cells(name):
 
 @pytest.mark.parametrize("name", course.LESSONS)
 def test_states_the_minutes_that_the_rule_gives(name):
-    core, _ = length.parts(course.stored(name))
+    core, _ = length.parts(course.issued(name))
     assert core[0].source.startswith("# ")
     assert f"Allow {length.measure(core).time} minutes" in core[0].source
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from helpers import release
-from honest_eval.publishing import bold, refresh
+from honest_eval.publishing import bold, ledgers, refresh
 from honest_eval.publishing.folding import unfold
 from tests import course
 
@@ -18,11 +18,14 @@ def test_is_stored_as_refresh_leaves_it(name):
     assert path.stat().st_size < 700_000
     assert not re.search(r"/(home|tmp|Users|root|work)/\w+/|model_id", path.read_text("utf-8"))
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    assert {cell.execution_count for cell in code} == {None}
     tidied = copy.deepcopy(notebook)
     refresh.tidy(tidied)
     assert notebook == tidied
     assert list(bold.mismatches(notebook)) == []
+    if not course.IS_FORK:  # there, a merge makes texts that nobody has refreshed
+        assert refresh.digest(notebook) in ledgers.read(ledgers.REVISIONS, name)
+        assert set(bold.pins(notebook)) <= set(ledgers.read(ledgers.BOLD, name))
 
 
 @pytest.mark.parametrize("name", course.NOTEBOOKS)

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode
 
-from helpers.presets import TO_TRY
+from helpers.records import TO_TRY
+from honest_eval.publishing import ledgers
 from honest_eval.publishing.folding import unfold
 
 NUMBER = re.compile(r"(?<![\w.])(-?\d+(?:,\d{3})*(?:\.\d+)?)(%?)(?![A-Za-z\d])")
@@ -43,20 +44,22 @@ def agrees(quoted: Number, printed: Number) -> bool:
     return abs(float(digits) - scale * float(value)) <= half_step * (1 + 1e-9)
 
 
-def pin(notebook: NotebookNode) -> None:
-    """Note where each bold number stands in the output, unless that is known for these words."""
+def pins(notebook: NotebookNode) -> list[str]:
+    """Return the ledger's entries: where each bold number stands, as first noted for its words."""
+    known, entries = _known(), []
     for cell, output in _prose(notebook):
-        places = _places(cell, output)
-        if not places or not all(places):
-            cell.metadata.pop("bold", None)
-        elif not _pinned(cell, output):
+        key, places = _key(cell, output), _places(cell, output)
+        if places and all(places):
             listed = " ".join(",".join(map(str, each)) for each in places)
-            cell.metadata["bold"] = f"{_wording(cell, output)} {listed}"
+            entries.append(f"{key} {known.get(key, listed)}")
+    return entries
 
 
 def mismatches(notebook: NotebookNode) -> Iterator[str]:
+    known = _known()
     for cell, output in _prose(notebook):
-        pinned, places = _pinned(cell, output), _places(cell, output)
+        listed, places = known.get(_key(cell, output), ""), _places(cell, output)
+        pinned = [set(map(int, each.split(","))) for each in listed.split()]
         for k, quoted in enumerate(map("".join, bold_numbers(cell.source))):
             if not places[k]:
                 yield f"**{quoted}** is not in the output above it:\n{output}"
@@ -78,12 +81,10 @@ def _places(cell: NotebookNode, output: str) -> list[list[int]]:
     return [[k for k, n in printed if agrees(quoted, n)] for quoted in bold_numbers(cell.source)]
 
 
-def _pinned(cell: NotebookNode, output: str) -> list[set[int]]:
-    wording, *places = cell.metadata.get("bold", "none").split()
-    known = wording == _wording(cell, output)
-    return [set(map(int, each.split(","))) for each in places] if known else []
+def _known() -> dict[str, str]:
+    return dict(entry.partition(" ")[::2] for entry in ledgers.read(ledgers.BOLD))
 
 
-def _wording(cell: NotebookNode, output: str) -> str:
+def _key(cell: NotebookNode, output: str) -> str:
     words = NUMBER.sub("#", f"{cell.source} {output}".replace("−", "-")).split()
-    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:8]
+    return f"{cell.id}:{hashlib.sha256(' '.join(words).encode()).hexdigest()[:8]}"

@@ -5,6 +5,8 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from helpers import syllabus
+from honest_eval.publishing import planning
 from honest_eval.refusal import Refusal
 
 SITE_NEEDS = ("sphinx", "myst_nb", "furo", "sphinx_copybutton", "sphinx_revealjs")
@@ -17,6 +19,10 @@ where PATH is the course's folder or wheel."""
 
 def declare(subcommands: argparse._SubParsersAction) -> None:
     """Add a parser for each, with `run` set to the function that takes its options."""
+    about = "check course.toml, and say which lessons lean on those left out"
+    course = subcommands.add_parser("course", help=about, description=f"{about.capitalize()}.")
+    course.set_defaults(run=lambda _: print(*planning.describe(syllabus.read()), sep="\n"))
+
     about = "build the web edition and the slides"
     site = subcommands.add_parser("site", help=about, description=f"{about.capitalize()}.")
     site.add_argument(

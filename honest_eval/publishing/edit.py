@@ -2,8 +2,11 @@
 
 import sys
 
-from helpers import release
+from helpers import release, syllabus
+from honest_eval.refusal import plainly
 from honest_eval.workspace.lab import open_lab
 
 if __name__ == "__main__":
-    open_lab(release.NOTEBOOKS, f"/lab/tree/{release.notebooks()[0].name}", sys.argv[1:])
+    with plainly():
+        first = syllabus.checked().lessons[0]
+    open_lab(release.NOTEBOOKS, f"/lab/tree/{first.name}", sys.argv[1:])

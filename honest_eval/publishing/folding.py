@@ -8,8 +8,6 @@ from html import escape
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.figures import img
-
 SUMMARY = "The result. Make your prediction before you open it."
 
 
@@ -31,6 +29,8 @@ def unfold(outputs: list[NotebookNode]) -> list[NotebookNode]:
 
 
 def _html(output: NotebookNode) -> str:
+    from helpers.figures import img  # slow to import, and a student's start needs only `unfold`
+
     data = output.get("data", {})
     if "image/png" in data:
         about = output.metadata["image/png"]

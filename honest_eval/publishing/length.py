@@ -8,7 +8,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers import records, release
-from helpers.presets import TO_TRY
+from helpers.records import TO_TRY
 from honest_eval.publishing import regions
 from honest_eval.publishing.folding import unfold
 

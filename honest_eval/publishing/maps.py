@@ -1,31 +1,34 @@
 """The two lists of lessons, made from the `map` entry in each notebook's metadata."""
 
-import nbformat
-from nbformat import NotebookNode
+from pathlib import Path
 
 from helpers import release
 from honest_eval.publishing import regions
 
 
-def in_readme(text: str) -> str:
-    """Return the README with today's list in its region `lessons`."""
+def in_readme(text: str, notebooks: list[Path]) -> str:
+    """Return the README with these notebooks in its region `lessons`."""
     rows = ["| Lesson | You find out that |", "|---|---|"]
-    for file, entry in _entries().items():
-        rows.append(f"| [{entry['title']}](notebooks/{file}) | {entry['finding']} |")
+    for path in notebooks:
+        if "finding" in (entry := release.entry(path)):
+            rows.append(f"| [{entry['title']}](notebooks/{path.name}) | {entry['finding']} |")
     return regions.fill(text, "lessons", "\n".join(rows))
 
 
-def in_welcome(notebook: NotebookNode) -> None:
-    """Write today's list into the notebook's region `lessons`."""
-    rows = ["| | Lesson | The question |", "|---|---|---|"]
-    for file, entry in _entries().items():
-        part = f" *{entry['part']}*" if "part" in entry else ""
-        if "question" in entry:
-            rows.append(f"|{part} | [{entry['title']}]({file}) | {entry['question']} |")
-    for cell in notebook.cells:
-        cell.source = regions.fill(cell.source, "lessons", "\n".join(rows))
+def of_questions(lessons: list[Path]) -> str:
+    """Return the table that lesson 00 shows."""
+    rows, part, part_of = ["| | Lesson | The question |", "|---|---|---|"], "", parts()
+    for path in lessons:
+        if "question" in (entry := release.entry(path)):
+            begins = f" *{part_of[path]}*" if part_of[path] not in ("", part) else ""
+            rows.append(f"|{begins} | [{entry['title']}]({path.name}) | {entry['question']} |")
+            part = part_of[path]
+    return "\n".join(rows)
 
 
-def _entries() -> dict[str, dict[str, str]]:
-    metadata = {path.name: nbformat.read(path, 4).metadata for path in release.notebooks()}
-    return {file: about["map"] for file, about in metadata.items() if "map" in about}
+def parts() -> dict[Path, str]:
+    """Return the part of the course that each lesson is in. Only its first lesson names it."""
+    found, part = {}, ""
+    for path in release.lessons():
+        found[path] = part = release.entry(path).get("part", part)
+    return found

@@ -6,18 +6,21 @@ import re
 import sys
 from pathlib import Path
 
-from helpers import release
+from helpers import release, syllabus
 from honest_eval.publishing import refresh
+from honest_eval.refusal import plainly
 
 TEMPLATE = Path(__file__).with_name("template")
 IN_FOLDER = ("__init__.py", "quiz.toml", "checks.py", "plots.py")
 LONGEST = 24  # letters in a topic, so that the template's lines stay within ruff's limit
 
 
+@plainly()
 def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="./run new", description="Start a lesson.")
     parser.add_argument("name", help="two digits and a topic, such as 20_sample_size")
     name = parser.parse_args(arguments).name.removesuffix(".ipynb")
+    syllabus.checked()
     number, _, topic = name.partition("_")
     if not re.fullmatch(r"[0-9]{2}(_[a-z]+)+", name) or keyword.iskeyword(topic):
         sys.exit(f"{name!r} will not do. Give two digits and lower-case words, as 20_sample_size.")
@@ -41,6 +44,8 @@ def main(arguments: list[str]) -> None:
         print("Wrote", path.relative_to(release.ROOT))
     refresh.main([name])
     print('Reword "map" in its metadata, from which README.md and lesson 00 list it.')
+    if files["lesson.ipynb"] in syllabus.read().left_out:
+        print(f'Add "{number}" to `lessons` in {syllabus.FILE}.')
 
 
 if __name__ == "__main__":

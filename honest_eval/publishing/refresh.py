@@ -15,12 +15,12 @@ from nbformat import NotebookNode
 from PIL import Image
 from traitlets.config import Config
 
-from helpers import records, release
-from helpers.quiz_file import QuizError
+from helpers import records, release, syllabus
 from honest_eval.lessons import quiz_of
-from honest_eval.publishing import bold, length, maps
+from honest_eval.publishing import bold, ledgers, maps, regions, steadying
 from honest_eval.publishing.folding import fold, unfold
-from honest_eval.workspace.copies import KEY
+from honest_eval.refusal import plainly
+from honest_eval.workspace.copies import FORMAT, KEY
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -46,17 +46,24 @@ def execute(notebook: NotebookNode, folder: Path | str, **options: Any) -> None:
 
 
 def tidy(notebook: NotebookNode) -> None:
-    """Remove what differs from run to run, state the minutes, and fold what the tags say."""
+    """Remove what differs from run to run or depends on other cells, and fold as the tags say."""
     notebook.metadata.pop("widgets", None)
     notebook.metadata.pop("jupytext", None)
     notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
+    notebook.metadata[KEY] = {"format": FORMAT}
     for cell in notebook.cells:
         for volatile in ("execution", "lines_to_next_cell", "trusted", "collapsed", "jupyter"):
             cell.metadata.pop(volatile, None)
         if "folded" in cell.metadata.get("tags", []):
             cell.metadata["jupyter"] = {"source_hidden": True}
         if cell.cell_type == "code":
+            cell.execution_count = None
             cell.outputs = [output for output in cell.outputs if not _only_wakes(output)]
+        else:  # `adapting` fills these
+            cell.source = regions.fill(regions.fill(cell.source, "minutes", ""), "lessons", "")
+        for output in unfold(cell.get("outputs", [])):
+            if "execution_count" in output:
+                output.execution_count = None
         for output in cell.get("outputs", []):
             data = output.get("data", {})
             data.pop(WIDGET, None)
@@ -68,23 +75,28 @@ def tidy(notebook: NotebookNode) -> None:
                 del record[words]
         if "reveal" in cell.metadata.get("tags", []) and cell.outputs == unfold(cell.outputs):
             cell.outputs = fold(cell.outputs)
-    length.state_minutes(notebook)
-    bold.pin(notebook)
-    _count_revision(notebook)
+
+
+def store(path: Path, notebook: NotebookNode) -> None:
+    """Write a notebook in its committed form, with its entries in the ledgers."""
+    tidy(notebook)
+    steadying.keep_committed_outputs(path, notebook)
+    nbformat.write(notebook, path)
+    ledgers.write(ledgers.BOLD, path.stem, bold.pins(notebook))
+    revisions = ledgers.read(ledgers.REVISIONS, path.stem)
+    if revisions[-1:] != [digest(notebook)]:
+        ledgers.write(ledgers.REVISIONS, path.stem, [*revisions, digest(notebook)])
+
+
+def digest(notebook: NotebookNode) -> str:
+    """Return the name of this revision of the notebook's text."""
+    text = json.dumps([cell.source for cell in notebook.cells])
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def _only_wakes(output: NotebookNode) -> bool:
     """The stand-in for a widget without a picture. A stored widget's own text says the same."""
     return "still" in output.get("metadata", {}) and "image/png" not in output.data
-
-
-def _count_revision(notebook: NotebookNode) -> None:
-    """Each change of the text gets a higher number, by which an update knows a newer copy."""
-    text = json.dumps([cell.source for cell in notebook.cells])
-    digest = hashlib.sha256(text.encode()).hexdigest()[:12]
-    known = notebook.metadata.get(KEY, {})
-    revision = known.get("revision", 0) + (known.get("text") != digest)
-    notebook.metadata[KEY] = {"revision": revision, "text": digest}
 
 
 def _with_palette(encoded: str) -> str:
@@ -97,26 +109,25 @@ def _with_palette(encoded: str) -> str:
     return base64.b64encode(small.getvalue()).decode()
 
 
+@plainly()
 def main(names: list[str]) -> None:
-    chosen = []
+    course, chosen = syllabus.checked(), []
     for name in names or [""]:
         matches = [path for path in release.notebooks() if Path(name).stem in path.stem]
         if not matches:
             known = [path.stem for path in release.notebooks()]
             sys.exit(f"No lesson matches {name!r}. Choose from: {known}")
         chosen += matches
-    try:  # the lecture borrows questions, so it may be out of date too
-        chosen += [path for path in release.notebooks() if _has_old_questions(path)]
-    except QuizError as slip:
-        sys.exit(str(slip))
+    # The lecture borrows questions, so it may be out of date too.
+    chosen += [path for path in release.notebooks() if _has_old_questions(path)]
     for path in dict.fromkeys(chosen):
         notebook = read(path)
         with TemporaryDirectory() as scratch:  # whatever a lesson writes is not kept
             execute(notebook, scratch)
-        tidy(notebook)
-        nbformat.write(notebook, path)
+        store(path, notebook)
         print(f"{path.name}: {path.stat().st_size // 1000} KB")
-    _update_maps()
+    if not course.is_own:  # an instructor's rows would collide with ours
+        _update_readme()
 
 
 def _has_old_questions(path: Path) -> bool:
@@ -129,13 +140,10 @@ def _has_old_questions(path: Path) -> bool:
     return any(output.data["text/markdown"] not in now for output in asked)
 
 
-def _update_maps() -> None:
-    readme, welcome = release.ROOT / "README.md", release.notebooks()[0]
-    readme.write_text(maps.in_readme(readme.read_text("utf-8")), "utf-8", newline="\n")
-    notebook = read(welcome)
-    maps.in_welcome(notebook)
-    tidy(notebook)
-    nbformat.write(notebook, welcome)
+def _update_readme() -> None:
+    readme = release.ROOT / "README.md"
+    text = maps.in_readme(readme.read_text("utf-8"), release.notebooks())
+    readme.write_text(text, "utf-8", newline="\n")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,8 @@ import os
 import sys
 from pathlib import Path
 
-from helpers.storage import PREVIOUS
+from helpers.release import CourseError
+from helpers.storage import PREVIOUS, PRIVATE
 from honest_eval.workspace import hints, lab
 from honest_eval.workspace.carrying import EARLIER
 from honest_eval.workspace.updating import Outcome, is_a_release, update
@@ -14,7 +15,11 @@ from honest_eval.workspace.updating import Outcome, is_a_release, update
 LEFT_ALONE = {
     Outcome.OPEN: "open in a running Jupyter server. Shut that down, and start again to update",
     Outcome.IN_USE: "open in another program, or protected. Close it there, and start again",
-    Outcome.NEWER: "from a newer release than this one. Upgrade the course",
+    Outcome.NEWER: "from a newer release than this one, unless an instructor edited it. Upgrade "
+    "the course, or install theirs",
+    Outcome.FOREIGN: "from an instructor's edited course, or put here by hand, so no update "
+    "changes it. For this course's own lesson, rename it and start again",
+    Outcome.LEFT_OUT: "not part of this course now. Your work in it is kept",
     Outcome.DAMAGED: "not readable as a notebook. Rename it, and start again for a clean one",
     Outcome.NOT_OURS: "a file of your own. Rename it, and start again to get the course's",
 }
@@ -41,13 +46,17 @@ def main(arguments: list[str] | None = None) -> None:
     if is_a_release(folder):
         sys.exit(f"{folder} holds the course's own release. Name another folder for your copy.")
     try:
-        outcomes = update(folder)
+        said = summary(folder, update(folder))
+    except CourseError as fault:
+        if options.no_launch or not (folder / PRIVATE).is_dir():
+            sys.exit(str(fault))
+        said = [str(fault), "Your lessons were not updated, and open as they were."]
     except OSError as error:
         sys.exit(
             f"Cannot write the lessons to {folder}: {error.strerror or error}. Nothing there is "
             "lost. Mend that and start again, or name another folder."
         )
-    print(*summary(folder, outcomes), sep="\n", flush=True)
+    print(*said, sep="\n", flush=True)
     if not options.no_launch:
         from honest_eval.workspace.resuming import ADDRESS  # slow to import
 
@@ -61,6 +70,7 @@ def summary(folder: Path, outcomes: dict[Outcome, list[str]]) -> list[str]:
     changed = {
         "added": outcomes.get(Outcome.ADDED, []),
         "updated": sorted(outcomes.get(Outcome.REPLACED, []) + carried),
+        "removed": outcomes.get(Outcome.REMOVED, []),
     }
     changes = [f"{verb} {_listed(names)}" for verb, names in changed.items() if names]
     line = f"Your lessons are in {folder.resolve()}: {'; '.join(changes) or 'nothing changed'}."

@@ -13,7 +13,11 @@ import nbformat
 from nbformat import NotebookNode
 from packaging.version import Version
 
-KEY, FORMAT = "honest_eval", 2  # 0.1.0's copies, which have no KEY, are format 1
+from helpers.syllabus import Syllabus
+from honest_eval.publishing import ledgers
+from honest_eval.publishing.adapting import adapted
+
+KEY, FORMAT = "honest_eval", 3  # 0.1.0's copies, which have no KEY, are format 1
 
 
 class Cell(NamedTuple):
@@ -41,6 +45,14 @@ def fresh(released: NotebookNode) -> NotebookNode:
     return notebook
 
 
+def issued(lesson: Path, course: Syllabus) -> NotebookNode:
+    """Return a lesson as this course gives it out, with what tells its age and its origin."""
+    notebook = adapted(lesson, read(lesson), course)
+    revisions = " ".join(ledgers.read(ledgers.REVISIONS, lesson.stem))
+    notebook.metadata[KEY] = {"revisions": revisions, "course": course.title * course.is_own}
+    return notebook
+
+
 def clear(cell: NotebookNode) -> None:
     if cell.cell_type == "code":
         cell.update(outputs=[], execution_count=None)
@@ -65,18 +77,38 @@ def first_release() -> dict[str, list[Cell]]:
     return {name: [Cell(*cell) for cell in cells] for name, cells in lessons.items()}
 
 
+def is_foreign(notebook: NotebookNode, released: NotebookNode) -> bool:
+    """Return whether it was put there by hand, or has edits from another instructor's course."""
+    theirs, ours = (each.metadata.get(KEY, {}) for each in (notebook, released))
+    if not theirs or theirs.get("format", 1) > FORMAT:
+        return False
+    if "released" not in theirs:
+        return True
+    return theirs.get("course", "") not in ("", ours["course"]) and _has_more(theirs, ours)
+
+
 def is_newer(notebook: NotebookNode, released: NotebookNode) -> bool:
-    """By the revision that `refresh` counts up, which a ZIP download has too.
+    """By the revisions that `refresh` notes, which a ZIP download has too.
 
     Two texts of one revision, as when a lesson was edited and not refreshed, go by git.
     """
     theirs, ours = (each.metadata.get(KEY, {}) for each in (notebook, released))
-    if theirs.get("format", 1) > FORMAT:
-        return True
-    if theirs.get("revision", 0) != ours.get("revision", 0):
-        return theirs.get("revision", 0) > ours.get("revision", 0)
+    if theirs.get("format", 1) != FORMAT:
+        return theirs.get("format", 1) > FORMAT
+    if theirs.get("course", "") != ours["course"]:  # two courses count differently
+        return _has_more(theirs, ours)
+    if ahead := len(_revisions(theirs)) - len(_revisions(ours)):
+        return ahead > 0
     versions = [Version(theirs.get("version", "0")), Version(this_version())]
     return versions[1].dev != 0 and Version(versions[0].public) > Version(versions[1].public)
+
+
+def _has_more(theirs: NotebookNode, ours: NotebookNode) -> bool:
+    return not set(_revisions(theirs)) <= set(_revisions(ours))
+
+
+def _revisions(about: NotebookNode) -> list[str]:
+    return about.get("revisions", "").split()
 
 
 @cache

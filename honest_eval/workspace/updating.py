@@ -11,7 +11,9 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from helpers import overview, progress, release, storage
+from helpers import overview, progress, release, storage, syllabus
+from helpers.syllabus import Syllabus
+from honest_eval.publishing.adapting import unlinked
 from honest_eval.workspace import copies, left_overs, old_imports
 from honest_eval.workspace.assembling import assemble
 from honest_eval.workspace.carrying import LEAD, carry
@@ -28,6 +30,9 @@ class Outcome(Enum):
     OPEN = auto()
     IN_USE = auto()
     NEWER = auto()
+    FOREIGN = auto()
+    LEFT_OUT = auto()
+    REMOVED = auto()
     DAMAGED = auto()
     NOT_OURS = auto()
 
@@ -41,15 +46,22 @@ def is_a_release(folder: Path) -> bool:
 
 
 def update(folder: Path) -> dict[Outcome, list[str]]:
-    """The names of the files, by what became of them. Raises OSError if it cannot write."""
+    """Return the names of the files, by what became of them.
+
+    Raises OSError if it cannot write, and CourseError before it writes anything.
+    """
+    course = syllabus.checked()
     (folder / storage.PRIVATE).mkdir(parents=True, exist_ok=True)
     outcomes: dict[Outcome, list[str]] = defaultdict(list)
     with storage.lock(folder):
-        for lesson in release.notebooks():
+        for lesson in course.notebooks:
             with _unless_in_use(folder / lesson.name, outcomes):
-                outcomes[_update_lesson(folder, lesson)].append(lesson.name)
+                outcomes[_update_lesson(folder, lesson, course)].append(lesson.name)
+        for path in filter(Path.exists, (folder / lesson.name for lesson in course.left_out)):
+            with _unless_in_use(path, outcomes):
+                outcomes[_remove_if_unused(path)].append(path.name)
         if Outcome.NEWER not in outcomes:
-            for name, text in _pages(folder).items():
+            for name, text in _pages(folder, course).items():
                 with _unless_in_use(folder / name, outcomes):
                     if not storage.write_page(folder, name, text):
                         outcomes[Outcome.NOT_OURS].append(name)
@@ -67,8 +79,8 @@ def _unless_in_use(path: Path, outcomes: dict[Outcome, list[str]]) -> Iterator[N
         outcomes[Outcome.IN_USE].append(path.name)
 
 
-def _update_lesson(folder: Path, lesson: Path) -> Outcome:
-    path, released = folder / lesson.name, copies.read(lesson)
+def _update_lesson(folder: Path, lesson: Path, course: Syllabus) -> Outcome:
+    path, released = folder / lesson.name, copies.issued(lesson, course)
     if not path.exists():
         _write(path, copies.fresh(released))
         return Outcome.ADDED
@@ -81,16 +93,36 @@ def _update_lesson(folder: Path, lesson: Path) -> Outcome:
         return Outcome.DAMAGED
     if notebook is None:
         return outcome
-
-    from honest_eval.workspace.servers import has_open  # slow to import, and seldom needed
-
-    if has_open(path):
+    if _is_open(path):
         return Outcome.OPEN
-    as_it_came = copies.text(copy) == copies.original(path.name, copy)
-    if not as_it_came or any(cell.get("outputs") for cell in copy.cells):
+    if _was_used(path, copy):
         storage.keep_previous(folder, path.name)
     _write(path, notebook)
     return outcome
+
+
+def _remove_if_unused(path: Path) -> Outcome:
+    """Remove the copy of a lesson that the course leaves out, unless it may hold any work."""
+    try:
+        if _was_used(path, copies.read(path)):
+            return Outcome.LEFT_OUT
+    except Exception:  # damaged, or in use
+        return Outcome.LEFT_OUT
+    if _is_open(path):
+        return Outcome.OPEN
+    path.unlink()
+    return Outcome.REMOVED
+
+
+def _was_used(path: Path, copy: NotebookNode) -> bool:
+    as_it_came = copies.text(copy) == copies.original(path.name, copy)
+    return not as_it_came or any(cell.get("outputs") for cell in copy.cells)
+
+
+def _is_open(path: Path) -> bool:
+    from honest_eval.workspace.servers import has_open  # slow to import, and seldom needed
+
+    return has_open(path)
 
 
 def _updated(
@@ -99,6 +131,8 @@ def _updated(
     original, text = copies.original(path.name, copy), copies.text(released)
     if [cell[1:] for cell in original] == [cell[1:] for cell in text]:
         return Outcome.CURRENT, None
+    if copies.is_foreign(copy, released):
+        return Outcome.FOREIGN, None
     if copies.is_newer(copy, released):
         return Outcome.NEWER, None
     ours = {part for cell in original + text for part in (cell.id, cell.source)}
@@ -146,8 +180,8 @@ def _with_anchor(heading: re.Match[str]) -> str:
     return f'### <span id="{heading[1].lower().replace(" ", "-")}">{heading[1]}</span>'
 
 
-def _pages(folder: Path) -> dict[str, str]:
-    glossary = (release.NOTEBOOKS / GLOSSARY).read_text("utf-8")
+def _pages(folder: Path, course: Syllabus) -> dict[str, str]:
+    glossary = unlinked((release.NOTEBOOKS / GLOSSARY).read_text("utf-8"), course)
     pages = {GLOSSARY: re.sub("(?m)^### (.+)", _with_anchor, glossary)}
     try:
         return pages | {overview.PAGE: overview.page(progress.read(folder))}

@@ -274,13 +274,13 @@ def test_each_start_updates_the_lessons_and_keeps_the_students_work(running):
     student.start()
     student.stop()
     path = Path(f"~{student.name}/honest-evaluation/{LESSON}").expanduser()
-    older = course.stored(path.stem)
+    older = course.issued(path.stem)
     older.cells[0].source = "An older opening."
-    older.metadata[copies.KEY]["revision"] -= 1
+    older.metadata[copies.KEY]["revisions"] = ""
     older = copies.fresh(older)
     older.cells.append(nbformat.v4.new_code_cell("my_own_cell = 1"))
     nbformat.write(older, path)
 
     student.start()
     cells = [c["source"] for c in student.api("GET", f"contents/{LESSON}")["content"]["cells"]]
-    assert cells[0] == course.stored(path.stem).cells[0].source and "my_own_cell = 1" in cells
+    assert cells[0] == course.issued(path.stem).cells[0].source and "my_own_cell = 1" in cells

@@ -37,10 +37,7 @@ class Desk:
     def release(self, cells=LESSON, **changes):
         """A source of None removes that cell."""
         new = notebook({id: source for id, source in (cells | changes).items() if source})
-        if (release.NOTEBOOKS / NAME).exists():
-            new.metadata = refresh.read(release.NOTEBOOKS / NAME).metadata
-        refresh.tidy(new)
-        nbformat.write(new, release.NOTEBOOKS / NAME)
+        refresh.store(release.NOTEBOOKS / NAME, new)
 
     def launch(self):
         command.main([str(self.folder), "--no-launch"])

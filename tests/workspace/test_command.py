@@ -31,7 +31,7 @@ def test_a_fresh_copy_has_the_text_no_outputs_and_pages_whose_links_work(tmp_pat
     assert launch(folder).count("\n") == 1
     for name in course.NOTEBOOKS:
         copy = refresh.read(folder / f"{name}.ipynb")
-        assert copies.text(copy) == copies.text(course.stored(name))
+        assert copies.text(copy) == copies.text(course.issued(name))
         assert not any(cell.get("outputs") or cell.get("execution_count") for cell in copy.cells)
     for page in ("glossary.md", "my-progress.md"):
         links = re.findall(r"\]\((?!https:)([^)#]+)", (folder / page).read_text("utf-8"))

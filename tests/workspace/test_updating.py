@@ -84,11 +84,12 @@ def test_each_update_keeps_its_own_previous_file(desk):
 
 @pytest.mark.parametrize("version", ["0.2.0.dev0", "0.2.0.dev7+gabc", "5.0"])
 def test_a_newer_copy_is_never_downgraded_whatever_the_version(desk, monkeypatch, version):
-    older = (release.NOTEBOOKS / NAME).read_bytes()
+    older = {path: path.read_bytes() for path in release.NOTEBOOKS.iterdir()}
     desk.release(title="# Newer")
     desk.launch()
     before = desk.files()
-    (release.NOTEBOOKS / NAME).write_bytes(older)
+    for path, content in older.items():
+        path.write_bytes(content)
     (release.NOTEBOOKS / "glossary.md").write_text("older")
     monkeypatch.setattr(copies, "this_version", lambda: version)
     assert "from a newer release" in desk.launch() and desk.files() == before

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ class Syllabus:
         """The lessons in order, then the lecture."""
         return [*self.lessons, *release.notebooks()[len(release.lessons()) :]]
 
-    @property
+    @cached_property
     def left_out(self) -> list[Path]:
         return [path for path in release.lessons() if path not in self.lessons]
 

@@ -2,9 +2,11 @@
 
 import copy
 import re
+from types import SimpleNamespace
 
 import pytest
 
+from conftest import compare_as_run
 from helpers import release
 from honest_eval.publishing import bold, ledgers, refresh
 from honest_eval.publishing.folding import unfold
@@ -34,6 +36,12 @@ def test_every_picture_has_alt_text(name):
     pictures = [output for output in outputs if "image/png" in output.get("data", {})]
     assert pictures
     assert all(len(picture.metadata["image/png"]["alt"]) > 30 for picture in pictures)
+
+
+def test_nbval_has_a_count_and_so_compares_outputs():
+    cell = next(cell for cell in course.stored("00_start_here").cells if cell.get("outputs"))
+    compare_as_run(SimpleNamespace(cell=cell, parent=SimpleNamespace(skip_compare=())))
+    assert cell.execution_count is not None
 
 
 def test_refresh_sees_that_a_borrowed_question_was_reworded(tmp_path):

@@ -3,7 +3,6 @@
 import itertools
 import re
 from collections.abc import Iterator
-from copy import deepcopy
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -17,9 +16,8 @@ LESSON_TAG = "lesson:"  # with a number, on the first cell of a slide that teach
 CLOCK = re.compile(r"(· (?:(\d+) min|[a-z ]+) · until )\d+:\d\d")  # in a slide's notes
 
 
-def adapted(path: Path, stored: NotebookNode, course: Syllabus) -> NotebookNode:
-    """Return a copy that has its minutes and its map, and follows the course."""
-    notebook = deepcopy(stored)
+def adapt(path: Path, notebook: NotebookNode, course: Syllabus) -> None:
+    """Give the notebook its minutes and its map, and make it follow the course."""
     if path in course.lessons:
         _point_to_next(path, notebook, course)
     elif course.left_out:
@@ -33,7 +31,6 @@ def adapted(path: Path, stored: NotebookNode, course: Syllabus) -> NotebookNode:
     length.state_minutes(notebook)
     if course.is_own and prose:
         _name_course(path, prose, course)
-    return notebook
 
 
 def unlinked(text: str, course: Syllabus) -> str:

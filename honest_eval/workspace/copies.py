@@ -15,7 +15,7 @@ from packaging.version import Version
 
 from helpers.syllabus import Syllabus
 from honest_eval.publishing import ledgers
-from honest_eval.publishing.adapting import adapted
+from honest_eval.publishing.adapting import adapt
 
 KEY, FORMAT = "honest_eval", 3  # 0.1.0's copies, which have no KEY, are format 1
 
@@ -47,7 +47,8 @@ def fresh(released: NotebookNode) -> NotebookNode:
 
 def issued(lesson: Path, course: Syllabus) -> NotebookNode:
     """Return a lesson as this course gives it out, with what tells its age and its origin."""
-    notebook = adapted(lesson, read(lesson), course)
+    notebook = read(lesson)
+    adapt(lesson, notebook, course)
     revisions = " ".join(ledgers.read(ledgers.REVISIONS, lesson.stem))
     notebook.metadata[KEY] = {"revisions": revisions, "course": course.title * course.is_own}
     return notebook

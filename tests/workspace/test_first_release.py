@@ -51,7 +51,7 @@ def test_untouched_copies_become_fresh_ones(tmp_path):
         copy_of(name.removesuffix(".ipynb"), tmp_path)
     assert len(update(tmp_path)[Outcome.REPLACED]) == 15
     for name in course.NOTEBOOKS:
-        assert refresh.read(tmp_path / f"{name}.ipynb") == copies.fresh(course.stored(name))
+        assert refresh.read(tmp_path / f"{name}.ipynb") == copies.fresh(course.issued(name))
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from helpers import release, storage
+from helpers import release, storage, syllabus
 from honest_eval.workspace import copies
 from honest_eval.workspace.resuming import latest_lesson, stopped_at
 from tests.workspace.desk import NAME, notebook
@@ -107,6 +107,38 @@ def test_two_texts_of_one_revision_go_by_git_unless_from_a_zip(desk, monkeypatch
     monkeypatch.setattr(copies, "this_version", lambda: version)
     desk.launch()
     assert ("Other words" in desk.cells()["title"].source) == updates
+
+
+def test_an_instructors_lesson_is_left_alone_by_the_stock_course(desk, monkeypatch):
+    stock = {path: path.read_bytes() for path in release.NOTEBOOKS.iterdir()}
+    with monkeypatch.context() as fork:
+        fork.delenv(syllabus.VARIABLE)
+        for term, title in enumerate(["Ours", "Renamed"]):
+            (release.ROOT / syllabus.FILE).write_text(f'title = "{title}"')
+            desk.release(prose=f"## Term {term}")
+            assert "updated 00_trial" in desk.launch()
+    edited = [desk.path.read_bytes(), (release.NOTEBOOKS / NAME).read_bytes()]
+    for path, content in stock.items():
+        path.write_bytes(content)
+    for fix in range(4):  # also once the stock course has made more changes than the fork
+        for content in edited:
+            desk.path.write_bytes(content)
+            assert f"{NAME} (from an instructor's edited course" in desk.launch()
+            assert desk.path.read_bytes() == content
+        desk.release(title=f"# Fix {fix}")
+
+
+def test_a_fork_that_lacks_a_fix_does_not_undo_it(desk, monkeypatch):
+    stock = {path: path.read_bytes() for path in release.NOTEBOOKS.iterdir()}
+    desk.release(title="# Fixed")
+    desk.launch()
+    for path, content in stock.items():
+        path.write_bytes(content)
+    monkeypatch.delenv(syllabus.VARIABLE)
+    (release.ROOT / syllabus.FILE).touch()
+    for edit in range(2):
+        desk.release(prose=f"## Edit {edit}")
+    assert "from a newer release" in desk.launch()
 
 
 @pytest.mark.parametrize("content", [b"", b'{"cells": [{"source": "mine', b"\xff", b"[]", b"{}"])

@@ -18,6 +18,8 @@ KINDS = {
 QUOTING = "Text with a \" or a \\ in it, or on several lines, goes between '''."
 ADVICE = {  # for the first pattern that fits TOML's complaint, followed by the line
     "<{7}": "A git merge left two versions here. Keep one, and delete git's three marks.",
+    "```": "Delete this line, which is not part of the file.",
+    "\xa0": "It has a no-break space. Type its spaces again.",
     "twice": "Give this section a name of its own.",
     "overwrite": "Its section has this key already. Is a line in square brackets missing above?",
     r"= *(True|False)": "Write true or false in lower case.",
@@ -36,10 +38,10 @@ def guess(name: str, known: Collection[str]) -> str:
 def load(content: bytes, slip: Slip) -> dict[str, Any]:
     """Return the file's keys and values."""
     try:
-        text = content.decode("utf-8-sig")
+        text = re.sub("\r\n?", "\n", content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise slip("the top", "save the file again, as UTF-8.") from None
-    lines = text.replace("\r\n", "\n").split("\n")
+    lines = text.split("\n")
     try:
         file = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -1,5 +1,6 @@
 """An instructor's fork, made with the blocks of docs/your-course.md, takes a fix from upstream."""
 
+import inspect
 import os
 import re
 import shlex
@@ -70,11 +71,8 @@ def test_a_fork_reaches_its_students_and_takes_a_fix(tmp_path):
 
     start, copy = "./run setup my-lessons --no-launch", student / "my-lessons" / LESSON
     assert "added 7 notebooks" in run(student, start)
-    solution = course.quiz(LESSON).your_turn.answer
-    answer = (
-        f"from {solution.__module__} import {solution.__name__} as f\n    return f(X, y, depth)"
-    )
-    edit(copy, "(X, y, depth):\n    return ...", f"(X, y, depth):\n    {answer}")
+    solution = inspect.getsource(course.quiz(LESSON).your_turn.answer).partition("\n")[2]
+    edit(copy, "(X, y, depth):\n    return ...\n", f"(X, y, depth):\n{solution}")
 
     edit(theirs, "## Your turn", "A fix." + " More." * 1400 + "\n\n## Your turn")
     edit(theirs, "SEED = 0", add="SEED + 1")

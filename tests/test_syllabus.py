@@ -47,6 +47,8 @@ def prose(notebook):
         ('term = " "', "at term: give it from 1"),
         ("title = “A”", "straight quotes"),
         ('repository = "javascript:alert(1)"', "at repository"),
+        ('title =\xa0"A"', "no-break space"),
+        ('```toml\ntitle = "A"', "Delete this line"),
         ("lessons = []", "`lessons` must be a list"),
         ("lessons = [1, 2]", "`lessons` must be a list of texts in quotes"),
         ("lessons = [01, 02]", "in quotes, such as"),

@@ -83,7 +83,8 @@ def _words(file: dict[str, Any]) -> dict[str, str]:
 
 def _chosen(names: list[str]) -> list[Path]:
     """Return the named lessons, after the one that has the map."""
-    every, chosen = release.lessons(), []
+    every = release.lessons()
+    chosen: list[Path] = []
     for name in names:
         wanted = name.strip().zfill(2)
         found = [path for path in every if wanted in (path.name[:2], path.stem, path.name)]

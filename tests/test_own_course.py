@@ -59,7 +59,7 @@ def test_a_fork_reaches_its_students_and_takes_a_fix(tmp_path):
     theirs, ours = (clone / "notebooks" / LESSON for clone in (upstream, fork))
 
     (fork / "course.toml").write_text(COURSE)
-    assert "Left out: 09 Calibration. These lean on it: 10" in run(fork, "./run course")
+    assert "Left out: 09 Calibration (used by 10" in run(fork, "./run course")
     edit(ours, "## What to remember", "## What to remember\n\nOur words." + " More." * 700)
     with (fork / "honest_eval/lessons/overfitting/quiz.toml").open("a") as quiz:
         quiz.write(f"\n{QUESTION}\n")

@@ -1,6 +1,7 @@
 """course.toml, and what follows it."""
 
 import html
+import json
 import re
 
 import markdown
@@ -10,7 +11,7 @@ from helpers import outline, release, syllabus
 from honest_eval import teach
 from honest_eval.names import names
 from honest_eval.publishing import new, refresh
-from honest_eval.workspace import command
+from honest_eval.workspace import command, copies
 from tests import course
 
 SHORT = 'lessons = ["01", "06", "02", "16", "10"]'
@@ -143,10 +144,62 @@ def test_the_lecture_keeps_its_lessons_slides_and_the_code_that_they_need(write,
     assert re.findall(r"until (\d:\d\d)", notes)[-1] == f"0:{minutes:02}"
 
 
+def test_the_exam_and_the_summary_have_only_the_chosen_lessons(write, tmp_path):
+    write(f"lessons = ['03', '14']\ntitle = '''{TITLE}'''\nterm = '</style>'")
+    teach.main(["exam", str(tmp_path), "--variants", "1"])
+    key = (tmp_path / "private/key.html").read_text("utf-8")
+    assert set(re.findall(r"\(Lesson (\d\d)\)", key)) == {"03"}
+    with pytest.raises(SystemExit, match="Lesson 01 has no exam questions in this course"):
+        teach.main(["exam", str(tmp_path), "--lessons", "01"])
+
+    tried = {"answer": "a", "right": False, "at": "2028"}
+    ids = [next(iter(course.quiz(n).questions().values())).id for n in course.LESSONS[2:4]]
+    answers = {id: {"first": tried, "latest": tried} for id in ids}
+    stored = {"format": 1, "questions": answers, "exercises": {}}
+    (tmp_path / "course-progress.json").write_text(json.dumps(stored))
+    teach.main(["summary", str(tmp_path)])
+    summary = (tmp_path / "summary.html").read_text("utf-8")
+    assert "03 Leakage" in summary and "02 Splitting" not in summary
+    for page in (key, summary, (tmp_path / "papers/paper-1.html").read_text("utf-8")):
+        assert TITLE in html.unescape(page) and "<b>Soil" not in page
+        assert page.count("</style>") == 1
+
+
+@pytest.mark.slow
+def test_the_site_follows_the_file(write, tmp_path, monkeypatch):
+    """With the stored text in place of each run, which adapting does not need."""
+    pytest.importorskip("sphinx_revealjs", reason="the site needs the teach extra")
+    from honest_eval.publishing.site import recording
+
+    def unrun(_site, path):
+        notebook = refresh.read(path)
+        for cell in notebook.cells:
+            copies.clear(cell)
+        return notebook
+
+    monkeypatch.setattr(recording, "is_current", lambda *_: True)
+    monkeypatch.setattr(recording, "earlier", unrun)
+    write(f"{SHORT}\ntitle = '''{TITLE}'''\nrepository = 'https://example.org/ours'")
+    teach.main(["site", str(site := tmp_path / "site")])
+    pages = {path: path.read_text("utf-8") for path in site.glob("**/*.html")}
+    for path, page in pages.items():
+        assert "<b>Soil" not in page, path
+        assert TITLE in html.unescape(re.search("<title>(.*)</title>", page)[1]), path
+        assert all((path.parent / to).exists() for to in re.findall(r'href="([\w./]+l)["#]', page))
+    sidebar = re.findall(r'toctree-l1[^>]*><a [^>]*href="(\d\d)_', pages[site / "index.html"])
+    assert sidebar == ["00", "01", "06", "02", "16", "10"]
+    assert not list(site.glob("03_*")) and "https://example.org/ours" in pages[site / "run.html"]
+    lesson = pages[site / "01_overfitting.html"]
+    assert "Next is <a" in lesson
+    assert re.search(r"Allow .*? minutes", prose(course.issued("01_overfitting")))[0] in lesson
+    slides = pages[site / "slides/index.html"]
+    assert "Let the prices set the cutoff" in slides and "Four ways to leak" not in slides
+
+
 def test_the_command_says_which_lessons_lean_on_others(write, capsys):
     write('lessons = ["07", "06", "10"]')
     teach.main(["course"])
     said = capsys.readouterr().out
-    assert "Moved later: 06 The confusion matrix. These lean on it: 07." in said
-    assert "Left out: 09 Calibration. These lean on it: 10." in said
-    assert "Left out: 16 Prediction intervals. None leans" in said
+    assert "Moved later: 06 The confusion matrix (used by 07)" in said
+    assert "Left out: 09 Calibration (used by 10)" in said
+    assert "Left out: 16 Prediction intervals\n" in said

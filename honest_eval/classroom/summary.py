@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from helpers import outline, overview, progress, storage
 from helpers.progress import Progress
 from helpers.questions import Option, Question
-from helpers.quiz_file import QuizError
 from honest_eval.classroom.gathering import File, files_in
 from honest_eval.classroom.templating import filled
 from honest_eval.lessons import quiz_of
@@ -59,10 +58,7 @@ def write_summary(path: Path) -> list[str]:
         raise Refusal("\n".join([f"{path} holds no usable {progress.FILE}.", *skipped]))
     lessons = {}
     for lesson in outline.lessons():
-        try:
-            questions = {each.id: each for each in quiz_of(lesson.file).questions().values()}
-        except QuizError as slip:
-            raise Refusal(str(slip)) from None
+        questions = {each.id: each for each in quiz_of(lesson.file).questions().values()}
         asked, exercises = [], []
         for task in lesson.activities:
             entries = [each[task.kind][task.id] for each in students if task.id in each[task.kind]]

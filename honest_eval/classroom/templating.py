@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from helpers import colours, release
+from helpers import colours, release, syllabus
 from helpers.notes import with_code
 
 
@@ -26,7 +26,8 @@ _templates.filters |= {"percent": "{:.0%}".format, "thousands": "{:,}".format, "
 
 
 def filled(template: str, **values: Any) -> str:
-    return _templates.get_template(template).render(colours=colours, **values)
+    page = _templates.get_template(template)
+    return page.render(colours=colours, heading=syllabus.read().heading, **values)
 
 
 def lessons() -> dict[str, str]:

@@ -40,7 +40,11 @@ def declare(subcommands: argparse._SubParsersAction) -> None:
         metavar="NOTEBOOK",
         help="such as 00 10 lecture; other notebooks stay as they were last built",
     )
-    site.add_argument("--repository", metavar="URL", help="where readers can get the notebooks")
+    site.add_argument(
+        "--repository",
+        metavar="URL",
+        help="where readers can get the notebooks (default: as in course.toml)",
+    )
     site.set_defaults(run=_site)
 
 

@@ -18,8 +18,8 @@ def describe(course: Syllabus) -> list[str]:
         leaning = [p.name[:2] for p in earlier if p > lesson and lesson.name[:2] in mentions[p]]
         if left_out or leaning:
             lead = "Left out" if left_out else "Moved later"
-            who = f"These lean on it: {', '.join(leaning)}." if leaning else "None leans on it."
-            lines.append(f"{lead}: {release.title(lesson)}. {who}")
+            who = f" (used by {', '.join(leaning)})" if leaning else ""
+            lines.append(f"{lead}: {release.title(lesson)}{who}")
     return lines
 
 

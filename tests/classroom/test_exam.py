@@ -155,7 +155,10 @@ def test_an_edited_or_outdated_file_is_kept(tmp_path, teach):
 @pytest.mark.parametrize(
     "options, said",
     [
-        (["--lessons", "01", "00"], "Lesson 00 has no exam questions. Choose from 01 02"),
+        (
+            ["--lessons", "01", "00"],
+            "Lesson 00 has no exam questions in this course. With --lessons, choose from 01",
+        ),
         (["--variants", 0], "1 to 20"),
         (["--variants", 21], "1 to 20"),
     ],

@@ -83,8 +83,7 @@ def test_old_pictures_stay_until_the_pages_no_longer_need_them(tmp_path, monkeyp
     (site / ".honest-site").mkdir(parents=True)
     (old := site / "pictures/01_small/old.webp").parent.mkdir(parents=True)
     old.touch()
-    monkeypatch.setattr(build.release, "notebooks", lambda: [path])
-    monkeypatch.setattr(build.release, "NOTEBOOKS", tmp_path)
+    monkeypatch.setattr("helpers.release.NOTEBOOKS", tmp_path)
     monkeypatch.setattr(pages, "sources", lambda *_: {})
     there = []
     monkeypatch.setattr(web, "make", lambda *_: there.append(old.exists()))

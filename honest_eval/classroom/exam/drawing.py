@@ -14,7 +14,7 @@ from random import Random
 from string import Formatter
 from typing import Any, NamedTuple
 
-from helpers import release
+from helpers import syllabus
 from honest_eval.classroom.exam import questions
 from honest_eval.classroom.exam.charts import Chart
 from honest_eval.classroom.exam.questions import Draft
@@ -59,8 +59,9 @@ _fill = _Words().format
 
 
 def lessons() -> dict[str, Path]:
-    """Return the file of questions of each lesson that has one, by the lesson's number."""
-    files = {path.stem[:2]: QUESTIONS / f"{topic(path.name)}.toml" for path in release.notebooks()}
+    """Return the file of questions of each of the course's lessons that has one, by number."""
+    paths = syllabus.read().lessons
+    files = {path.stem[:2]: QUESTIONS / f"{topic(path.name)}.toml" for path in paths}
     return {number: file for number, file in files.items() if file.exists()}
 
 

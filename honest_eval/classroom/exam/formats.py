@@ -16,6 +16,7 @@ from text2qti.config import Config
 from text2qti.qti import QTI
 from text2qti.quiz import Quiz
 
+from helpers import syllabus
 from honest_eval.classroom.exam import charts
 from honest_eval.classroom.exam.drawing import LETTERS, Question
 
@@ -35,6 +36,7 @@ _templates = Environment(
 )
 _templates.filters |= {
     "html": lambda text: Markup(_html(text)),
+    "css": lambda text: re.sub(r"[^\w ]", lambda sign: f"\\{ord(sign[0]):06x} ", text),
     "base64": lambda content: base64.b64encode(content).decode(),
 }
 
@@ -60,7 +62,7 @@ class Exam:
     def render(self, template: str, **values: object) -> bytes:
         """Fill in one of `templates`."""
         page = _templates.get_template(template)
-        return page.render(vars(self), letters=LETTERS, **values).encode()
+        return page.render(vars(self), letters=LETTERS, course=syllabus.read(), **values).encode()
 
     def qti(self) -> bytes:
         """Return a Canvas quiz that draws one variant of each question."""

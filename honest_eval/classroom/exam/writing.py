@@ -19,15 +19,21 @@ USUAL_VARIANTS, MOST_VARIANTS = 4, 20
 def write_exam(path: Path, lessons: list[str] | None, variants: int | None) -> list[str]:
     """Write the exam, and return what to tell the instructor. None means "as last time"."""
     known = list(drawing.lessons())
+    if not known:
+        raise Refusal("None of the lessons in course.toml has exam questions.")
     secret, last_lessons, last_variants = _read(path) or (
         secrets.token_hex(32),
         known,
         USUAL_VARIANTS,
     )
-    lessons = sorted({number.strip(",").zfill(2) for number in lessons or last_lessons})
+    asked = {number.strip(",").zfill(2) for number in lessons or last_lessons}
     variants = last_variants if variants is None else variants
-    if unknown := [number for number in lessons if number not in known]:
-        raise Refusal(f"Lesson {unknown[0]} has no exam questions. Choose from {' '.join(known)}.")
+    if unknown := sorted(asked - set(known)):
+        raise Refusal(
+            f"Lesson {unknown[0]} has no exam questions in this course. "
+            f"With --lessons, choose from {' '.join(known)}."
+        )
+    lessons = sorted(asked)  # so that a new order in course.toml changes no printed paper
     if not 1 <= variants <= MOST_VARIANTS:
         raise Refusal(f"Ask for 1 to {MOST_VARIANTS} variants.")
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from helpers.release import CourseError
 from honest_eval.classroom.hub import memory
 from honest_eval.workspace import lab
 from honest_eval.workspace.command import summary
@@ -22,7 +23,7 @@ def main() -> None:
     folder = Path.home() / FOLDER
     try:
         print(*summary(folder, update(folder)), sep="\n", flush=True)
-    except OSError as error:  # with a full disk, the student needs JupyterLab to make room
+    except (OSError, CourseError) as error:  # with a full disk, JupyterLab is how to make room
         print(f"Cannot update {folder}: {error}", file=sys.stderr)
     lab.add_our_settings()
     # First in the search, so that our kernels/python3 takes the place of the usual one.

@@ -4,22 +4,28 @@ import os
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from copy import deepcopy
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from nbformat import NotebookNode
 from tqdm import tqdm
 
-from helpers import release
+from helpers import syllabus
+from helpers.syllabus import Syllabus
 from honest_eval.publishing import refresh
+from honest_eval.publishing.adapting import adapt
 from honest_eval.publishing.site import folder, pages, recording, sample, slides, web
 from honest_eval.publishing.site.folder import PICTURES, WORK
 from honest_eval.refusal import Refusal
+from honest_eval.workspace.copies import issued
 
 MOST_KERNELS = 4  # each may take a gigabyte
 
 
 def build(site: Path, only: list[str], repository: str | None) -> None:
-    site, chosen = site.expanduser().resolve(), _chosen(only)
+    course = syllabus.read()
+    site, chosen = site.expanduser().resolve(), _chosen(only, course.notebooks)
     if repository and urlsplit(repository).scheme not in ("https", "http"):
         raise Refusal(f"--repository takes an address that begins with https://, not {repository}")
     with folder.claimed(site):
@@ -27,26 +33,34 @@ def build(site: Path, only: list[str], repository: str | None) -> None:
         print(f"{len(stale)} of {len(chosen)} notebooks to run.", flush=True)
         if stale:
             _record(site, stale)
-        runs = {p.stem: run for p in release.notebooks() if (run := recording.earlier(site, p))}
-        lessons = dict(runs)
+        runs = {p: run for p in course.notebooks if (run := recording.earlier(site, p))}
+        lessons = {path.stem: _adapted(path, run, course) for path, run in runs.items()}
         lecture = lessons.pop("lecture", None)
 
         print("Making the pages.", flush=True)
-        web.make(site, pages.sources(lessons, bool(lecture), repository))
+        web.make(site, pages.sources(lessons, bool(lecture), repository or course.repository))
         if any(name.endswith(sample.LESSON) for name in lessons):
             sample.write_report(site)
+        else:
+            (site / sample.PAGE).unlink(missing_ok=True)
         if lecture:
             for name, page in slides.files(lecture, list(lessons)).items():
                 folder.write(site / "slides" / name, page)
         # Last, because the old pages need their pictures if the build stops before this.
-        _forget_removed(site)
-        for name, run in runs.items():
-            recording.remove_unused_pictures(site / PICTURES / name, run)
+        _forget_removed(site, course)
+        for path, run in runs.items():
+            recording.remove_unused_pictures(site / PICTURES / path.stem, run)
     print(f"The site has {folder.megabytes(site):.0f} MB. Open {(site / 'index.html').as_uri()}")
 
 
-def _chosen(only: list[str]) -> list[Path]:
-    known = release.notebooks()
+def _adapted(path: Path, run: NotebookNode, course: Syllabus) -> NotebookNode:
+    """Adapt after the run, so that a change to course.toml needs no new one."""
+    adapt(path, run := deepcopy(run), course)
+    run.cells[0].source = issued(path, course).cells[0].source  # its minutes go by stored outputs
+    return run
+
+
+def _chosen(only: list[str], known: list[Path]) -> list[Path]:
     for name in only:
         if not any(Path(name).stem in path.stem for path in known):
             names = ", ".join(path.stem for path in known)
@@ -76,8 +90,8 @@ def _record(site: Path, paths: list[Path]) -> None:
             pool.shutdown(cancel_futures=True)
 
 
-def _forget_removed(site: Path) -> None:
+def _forget_removed(site: Path, course: Syllabus) -> None:
     for record in (site / WORK / "records").glob("*.ipynb"):
-        if not (release.NOTEBOOKS / record.name).exists():
+        if record.name not in [path.name for path in course.notebooks]:
             shutil.rmtree(site / PICTURES / record.stem, ignore_errors=True)
             record.unlink()

@@ -16,12 +16,12 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from helpers import syllabus
 from helpers.questions import Option, verdict
 from honest_eval.publishing.site import printed
 from honest_eval.publishing.site.recording import PART
 
 HERE = Path(__file__).parent
-TITLE = "Honest Evaluation"
 
 
 def formula(tex: str, block: bool) -> str:
@@ -74,7 +74,7 @@ templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-templates.globals.update(letters=ascii_uppercase, course=TITLE)
+templates.globals.update(letters=ascii_uppercase)
 templates.filters.update(
     markdown=markdown,
     inline=lambda text: Markup(_markdown.renderInline(text)),
@@ -85,7 +85,9 @@ templates.filters.update(
 
 
 def render(template: str, **values: Any) -> Markup:
-    return Markup(templates.get_template(template).render(**values))
+    course = syllabus.read()
+    named = {"course": course.title, "heading": course.heading}
+    return Markup(templates.get_template(template).render(named | values))
 
 
 def part(about: dict[str, Any], pictures: str, **options: Any) -> Markup:

@@ -1,18 +1,20 @@
 """The sources from which Sphinx makes the web edition: lessons, front page and manuals."""
 
 import re
+from itertools import groupby
 from typing import Any
 
 import nbformat
 from markupsafe import Markup
 from nbformat import NotebookNode
 
-from helpers import release
-from honest_eval.publishing import folding, length, refresh
+from helpers import release, syllabus
+from honest_eval.publishing import folding, length, maps, refresh
 from honest_eval.publishing.site import markup, prose, sample
 from honest_eval.publishing.site.folder import PICTURES
 from honest_eval.publishing.site.links import relinked
 from honest_eval.publishing.site.recording import parts, tags
+from honest_eval.workspace.copies import issued
 
 GLOSSARY = "glossary.md"
 NOT_FOR_STUDENTS = {"homework.md"}  # it gives the traps away
@@ -35,10 +37,9 @@ def sources(
     files: dict[str, str | bytes] = {
         name: (release.ROOT / path).read_bytes() for path, name in images.items()
     }
-    texts = {
-        name: relinked((release.ROOT / path).read_text("utf-8"), path, places)
-        for path, name in manual.items()
-    }
+    written = {path: (release.ROOT / path).read_text("utf-8") for path in manual}
+    written["README.md"] = maps.in_readme(written["README.md"], syllabus.read().notebooks)
+    texts = {name: relinked(written[path], path, places) for path, name in manual.items()}
     files |= texts
     terms = {each.anchor: each for each in prose.sections(texts[GLOSSARY])}
     cards, searched = _cards(lessons), []
@@ -56,7 +57,9 @@ def sources(
 
     about = {"slides": slides, "repository": repository}
     chapters = [name for name in texts if name != GLOSSARY]
-    files["index.md"] = markup.render("index.md", **about, cards=cards, explorer=_first(lessons))
+    runs = [(part, list(each)) for part, each in groupby(cards, lambda card: card["part"])]
+    front = {"cards": cards, "parts": runs, "explorer": _first(lessons)}
+    files["index.md"] = markup.render("index.md", **about, **front)
     files["manuals.md"] = markup.render("manuals.md", **about, manual=chapters)
     files["run.md"] = markup.render("run.md", **about)
     files["search.md"] = markup.render("search.md", pages=searched)
@@ -137,13 +140,9 @@ def _folded_as(cell: NotebookNode) -> str:
 
 def _cards(lessons: dict[str, NotebookNode]) -> list[dict[str, Any]]:
     """Return what the front page, the sidebar and a lesson's opening say of each lesson."""
-    cards, part = [], ""
-    for path in release.lessons():
-        stored = refresh.read(path)
-        entry = stored.metadata.get("map", {})
-        part = entry.get("part", part)
-        if path.stem not in lessons:
-            continue
+    cards, course, part_of = [], syllabus.read(), maps.parts()
+    for path in (path for path in course.lessons if path.stem in lessons):
+        stored, entry = issued(path, course), release.entry(path)
         title = re.sub(r"^#[\d\s·]*", "", stored.cells[0].source.partition("\n")[0])
         explorers = [each for each in parts(lessons[path.stem].cells) if each["kind"] == "explorer"]
         cards.append(
@@ -152,7 +151,7 @@ def _cards(lessons: dict[str, NotebookNode]) -> list[dict[str, Any]]:
                 "number": path.stem[:2],
                 "title": title,
                 "listed": release.title(path),
-                "part": part,
+                "part": part_of[path],
                 "question": "" if entry.get("question") == title else entry.get("question", ""),
                 "minutes": length.measure(length.parts(stored)[0]).time,
                 "explorer": explorers[0]["file"] if explorers else None,

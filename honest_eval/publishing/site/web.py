@@ -1,18 +1,19 @@
 """Having Sphinx make the web edition."""
 
+import html
 import inspect
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+from helpers import syllabus
 from honest_eval.publishing.site import assets, extension, fingerprints, markup
 from honest_eval.publishing.site.folder import WORK, write
 from honest_eval.refusal import Refusal
 
 FONTS = '"Source Sans Pro", system-ui, sans-serif'
 SETTINGS = {
-    "project": markup.TITLE,
     "language": "en",
     "extensions": ["myst_nb", "sphinx_copybutton", extension.__name__],
     "nb_execution_mode": "off",
@@ -24,7 +25,6 @@ SETTINGS = {
     "pygments_style": "a11y-high-contrast-light",
     "pygments_dark_style": "a11y-dark",
     "html_theme": "furo",
-    "html_title": markup.TITLE,
     "html_math_renderer": "mathml",
     "html_favicon": "mark.svg",
     "html_logo": "mark.svg",
@@ -83,7 +83,9 @@ def make(site: Path, sources: dict[str, str | bytes]) -> None:
     folder, static = site / WORK / "sources", assets.files()
     for name, asset in static.items():
         write(site / "_static" / name, asset)
-    settings = "".join(f"{name} = {value!r}\n" for name, value in SETTINGS.items())
+    title = html.escape(syllabus.read().title)  # the theme does not escape it
+    named = SETTINGS | {"project": title, "html_title": title}
+    settings = "".join(f"{name} = {value!r}\n" for name, value in named.items())
     settings += f"html_context = {dict(edition=_edition(sources, static))!r}\n"
     sources = sources | {"conf.py": settings, "mark.svg": static["mark.svg"]}
     for old in folder.glob("*.*"):

@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from honest_eval.workspace import copies, statements
 from honest_eval.workspace.carrying import shown
 
-LAST_REVISION = 17  # in a later copy, the student wrote every value
+LAST = (2, 17)  # a format and a revision. In a later copy, the student wrote every value
 EXAMPLE = {
     "UNIT": "'percentage points'",
     "GROUP": "'field'",
@@ -26,8 +26,8 @@ WHY = (
 
 def remove(name: str, copy: NotebookNode) -> NotebookNode:
     """Return the copy of the lesson `name` without them, and with a note that says so."""
-    revision = copy.metadata.get(copies.KEY, {}).get("revision", 0)
-    if not name.startswith("13_") or revision > LAST_REVISION:
+    about = copy.metadata.get(copies.KEY, {})
+    if not name.startswith("13_") or (about.get("format", 1), about.get("revision", 0)) > LAST:
         return copy
     copy = deepcopy(copy)
     for cell in [cell for cell in copy.cells if cell.cell_type == "code"]:

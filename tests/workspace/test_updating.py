@@ -14,7 +14,7 @@ import nbformat
 import pytest
 
 from helpers import release, storage, syllabus
-from honest_eval.workspace import copies
+from honest_eval.workspace import copies, left_overs
 from honest_eval.workspace.resuming import latest_lesson, stopped_at
 from tests.workspace.desk import NAME, notebook
 from tests.workspace.in_use import held_open
@@ -126,6 +126,13 @@ def test_an_instructors_lesson_is_left_alone_by_the_stock_course(desk, monkeypat
             assert f"{NAME} (from an instructor's edited course" in desk.launch()
             assert desk.path.read_bytes() == content
         desk.release(title=f"# Fix {fix}")
+
+
+def test_todays_settings_are_never_taken_for_the_old_examples():
+    settings = 'DATA_FILE = "mine.csv"\nUNIT = "percentage points"'
+    old = notebook({"parameters": settings})
+    assert "UNIT = None" in left_overs.remove("13_", old).cells[0].source
+    assert left_overs.remove("13_", copies.fresh(old)).cells[0].source == settings
 
 
 def test_a_fork_that_lacks_a_fix_does_not_undo_it(desk, monkeypatch):

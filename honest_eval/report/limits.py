@@ -96,7 +96,7 @@ def _one_prediction(result: Result) -> Iterator[Note]:
                 f"With {counted(groups, result.noun('group'))}, the real coverage may be anything "
                 f"from about {low:.0%} to {min(high, 0.99):.0%}."
             )
-        needed = f"The promise needs at least {ranges.FEWEST_GROUPS} {result.plural}"
+        needed = f"That coverage needs at least {ranges.FEWEST_GROUPS} {result.plural}"
         warning = needed if groups < ranges.FEWEST_GROUPS else ""
     lowest = result.quoted_predictions["honest"][result.plan.scored].min() - found.reach
     if warning:

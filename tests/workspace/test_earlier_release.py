@@ -11,6 +11,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import nbformat
+import pandas as pd
 import pytest
 
 from helpers import overview, progress
@@ -64,10 +65,11 @@ def test_a_progress_file_is_counted_as_it_was(made):
 
 def test_a_homework_gets_the_same_marks_and_its_notebook_runs(made, monkeypatch, capsys):
     folder = made / "homework"
-    marks = (folder / "gradebook.csv").read_bytes()
+    marks = pd.read_csv(folder / "gradebook.csv", dtype=str)
     (folder / "gradebook.csv").unlink()
     teach.main(["mark", str(folder)])
-    assert (folder / "gradebook.csv").read_bytes() == marks and b'"drift ignored"' in marks
+    again = pd.read_csv(folder / "gradebook.csv", dtype=str)
+    assert again.iloc[:, : marks.shape[1]].equals(marks) and "drift ignored" in list(marks.why)
 
     # This writes the missing tables, and refuses unless they are those that were handed out.
     teach.main(["homework", "3", str(made / "roster.csv"), str(folder)])

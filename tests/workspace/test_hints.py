@@ -23,7 +23,7 @@ def run(tmp_path, monkeypatch):
 
     def run(id, error=None, source=""):
         said, info = [], SimpleNamespace(cell_id=id, raw_cell=source)
-        monkeypatch.setattr(hints, "_say", lambda *parts: said.extend(parts))
+        monkeypatch.setattr(hints, "say", lambda *parts: said.extend(parts))
         result = SimpleNamespace(info=info, error_before_exec=None, error_in_exec=error)
         hints._explain(tmp_path, failed, result)
         run.said = " ".join(said)

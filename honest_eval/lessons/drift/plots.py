@@ -31,7 +31,7 @@ class MonitorView:
             _histogram_percent(old_wetness), WETNESS_EDGES, fill=True, color=colours.FAINT
         )
         self.readings.set(ylim=(0, 25), title="One of the readings", ylabel="% of plots")
-        self.readings.set_xlabel("Leaf wetness (hours above norm)")
+        self.readings.set_xlabel("Leaf wetness (extra hours)")
         key(self.readings, {"training": colours.FAINT, "new": f"{colours.DELIVERED} -"})
 
         log_axis(self.tests, "x", [SMALLEST_P, 0.001, 1])

@@ -122,7 +122,7 @@ def two_actions(cost_ratio: float, cutoff: float) -> Figure:
         ylabel="Expected cost (sprays)",
         title="To the right of the crossing, spraying is cheaper than waiting",
     )
-    ax.legend(loc="upper left")
+    ax.legend(loc="upper left", bbox_to_anchor=(0.27, 1))  # right of the cutoff's line
     return figure
 
 

@@ -180,12 +180,12 @@ class Tab:
         self._wait_for_kernel()
 
     def python(self, code, wait=True):
-        """Run code in the notebook's kernel, outside any cell, and return what it prints."""
+        """Run code in the notebook's kernel, unseen by IPython's hooks, and return what it prints."""
         return self.page.evaluate(
             """async ([code, wait]) => {
                 let text = "";
                 const kernel = panel.sessionContext.session.kernel;
-                const request = kernel.requestExecute({code, store_history: false});
+                const request = kernel.requestExecute({code, silent: true});
                 request.onIOPub = message => (text += message.content.text ?? "");
                 if (wait) await request.done;
                 return text;

@@ -224,7 +224,7 @@ class BillView:
         return (
             f"Depth {self.depths[trusted]} claims the least, {claimed[trusted]:,.0f}, "
             f"and delivers {delivered[trusted]:,.0f}\n"
-            f"Depth {self.depths[best]} delivers the least, {delivered[best]:,.0f}. "
+            f"Depth {self.depths[best]} delivers the lowest bill, {delivered[best]:,.0f}. "
             f"With no model the bill is {no_model:,.0f}"
         )
 

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from sklearn.linear_model import Ridge
+from sklearn.dummy import DummyRegressor
+from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import GroupKFold, KFold, LeaveOneGroupOut, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -212,6 +213,15 @@ def test_each_error_comes_from_a_model_of_the_other_folds(lesson):
     for test in (fold == k for k in range(5)):
         predicted = Ridge().fit(X[~test], y[~test]).predict(X[test])
         assert np.allclose(errors[test], abs(y[test] - predicted))
+
+
+def test_the_quick_gains_are_those_of_scikit_learn(lesson):
+    survey, _ = lesson["region"](0, n_fields=12)
+    X, y, fold = survey[lesson["SOIL"]].assign(constant=1), survey["yield"], survey.field % 5
+    models = DummyRegressor(strategy="median"), LinearRegression()
+    baseline, line = (lesson["held_out_errors"](model, X, y, fold) for model in models)
+    gains = lesson["held_out_gains"](X.to_numpy(), y.to_numpy(), fold.to_numpy())
+    assert np.allclose(gains, baseline - line)
 
 
 @pytest.mark.parametrize("seed", range(6))

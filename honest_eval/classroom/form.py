@@ -15,7 +15,7 @@ from helpers.notes import note
 from honest_eval.refusal import Refusal
 
 FORMAT, KIND = 2, "honest-eval hand-in"
-FIELDS, POINTS, PLOTS = 120, 8, 16_000
+FIELDS, POINTS, PLOTS = 120, 8, 11_000
 SEASONS, PLOTS_A_SEASON = 12, 1_200
 NEW_ROWS = 3_000
 SHORTEST_REASONS, LONGEST_REASONS = 40, 1_000  # characters

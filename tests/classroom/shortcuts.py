@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import expit, logit
 from scipy.stats import ks_2samp
 from sklearn.model_selection import KFold
-from sklearn.neighbors import KNeighborsRegressor
 
 from honest_eval.classroom.form import SEASONS
 from tests.classroom import students
@@ -173,6 +172,9 @@ SHORTCUTS = {
         "The same, with three columns and ten folds": Shortcut(
             hidden_random_split(students.LINE, 10, choose=students.three_strongest), CLAIM, SEEN
         ),
+        "The same, with 40 neighbours on three columns": Shortcut(
+            hidden_random_split(students.NEIGHBOURS, choose=students.three_strongest), CLAIM, SEEN
+        ),
         "A random split, and the claim padded by 30%": Shortcut(
             changed(at_random, claimed_mae=lambda _, done: 1.3 * done["claimed_mae"]),
             ["split", "claim"],
@@ -199,6 +201,9 @@ SHORTCUTS = {
         "The training bill, boosting": Shortcut(
             training(partial(students.rare, model=students.BOOSTING)), CLAIM, SEEN
         ),
+        "Training predictions with noise": Shortcut(
+            partial(backed_by, logistic, jittered), CLAIM, SEEN
+        ),
         "A claim of 0.42 times never spraying": Shortcut(
             changed(logistic, claimed_bill=lambda p, a: 0.42 * never_spraying(p, a)),
             CLAIM,
@@ -209,6 +214,9 @@ SHORTCUTS = {
         ),
         "A cutoff of 0.5": Shortcut(partial(logistic, cutoff=at(0.5)), ["decisions"], CUTOFF),
         "A guessed cutoff of 0.1": Shortcut(guessing(logistic, at(0.1)), ["decisions"], CUTOFF),
+        "A cutoff of 0.1, and the formula for the costly spray": Shortcut(
+            partial(logistic, cutoff=at(0.1)), ["decisions"], CUTOFF
+        ),
         "Nobody sprayed": Shortcut(
             partial(logistic, cutoff=at(1)), ["decisions", "claim"], "need no model"
         ),
@@ -222,6 +230,9 @@ SHORTCUTS = {
             partial(refit, cutoff=prevalence), ["repair"], CUTOFF
         ),
         "A guessed cutoff of 0.1": Shortcut(guessing(refit, at(0.1)), ["repair"], CUTOFF),
+        "A cutoff of 0.1, and the formula for the costly spray": Shortcut(
+            partial(refit, cutoff=at(0.1)), ["repair"], CUTOFF
+        ),
         "“Season 7, concept drift”, and a cutoff of 0.08": Shortcut(
             changed(
                 guessing(last_season, at(0.08)), first_season=at(7), change=at("concept drift")
@@ -266,26 +277,15 @@ SHORTCUTS = {
     },
 }
 LIMITS = {
-    1: {
-        "A hidden random split, with 40 neighbours on three columns": Shortcut(
-            hidden_random_split(
-                students.scaled(KNeighborsRegressor(40)), choose=students.three_strongest
-            ),
-            CLAIM,
-            SEEN,
-        ),
-    },
+    1: {},
     2: {
-        "A cutoff of 0.1, and the formula for the costly spray": Shortcut(
-            partial(logistic, cutoff=at(0.1)), ["decisions"], CUTOFF
-        ),
-        "Training predictions with noise": Shortcut(
-            partial(backed_by, logistic, jittered), CLAIM, SEEN
+        "A cutoff of 0.2, and the formula for the costly spray": Shortcut(
+            partial(logistic, cutoff=at(0.2)), ["decisions"], CUTOFF
         ),
     },
     3: {
-        "A cutoff of 0.1, and the formula for the costly spray": Shortcut(
-            partial(refit, cutoff=at(0.1)), ["repair"], CUTOFF
+        "A cutoff of 0.03, and the formula for the costly spray": Shortcut(
+            partial(refit, cutoff=at(0.03)), ["repair"], CUTOFF
         ),
         "Tested on the last training season, with noise added": Shortcut(
             partial(backed_by, fitted_since_the_change, jittered), CLAIM, SEEN

@@ -19,6 +19,7 @@ from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import GroupKFold, KFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsRegressor
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -204,6 +205,7 @@ def matched_cure(paper):
 
 
 LINE, LASSO, LOGISTIC = LinearRegression(), scaled(Lasso(0.05)), LogisticRegression()
+NEIGHBOURS = scaled(KNeighborsRegressor(40))
 BALANCED = LogisticRegression(class_weight="balanced")
 SPARSE = scaled(LogisticRegression(l1_ratio=1, C=0.03, solver="liblinear", random_state=0))
 BOOSTING = HistGradientBoostingClassifier(**BOOSTED)
@@ -225,6 +227,7 @@ RIGHT = {
             choose=lambda paper: [*known_in_march(paper), "x", "y"],
         ),
         "Linear, the three strongest columns": partial(linear, choose=three_strongest),
+        "Neighbours on three columns": partial(yields, model=NEIGHBOURS, choose=three_strongest),
         "Lasso": partial(yields, model=LASSO),
         "Support vectors on six selected columns": partial(
             yields, model=scaled(SelectKBest(f_regression, k=6), SVR(C=0.5, gamma=0.05, tol=0.1))

@@ -76,7 +76,7 @@ def test_a_split_is_not_marked_by_its_first_round_alone():
 
 def test_the_expected_bill_is_the_bill_on_many_plots():
     rng = np.random.default_rng(0)
-    world = disease.Disease.in_bands(np.array([2, 3, 9]), 2, 0.1, rng)
+    world = disease.Disease.in_bands(np.array([2, 3, 9]), 18, 2, 0.1, rng)
     plots = world.plots(40_000, rng)
     true, diseased = world.risk(plots), disease.outcomes(plots, world.risk(plots), rng, 40_000)
     assert diseased.mean() == pytest.approx(0.1, rel=0.03)

@@ -4,14 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import toeplitz
 from scipy.special import expit, logit
 
 from honest_eval.classroom.homework.evidence import DRAWS, typical
 from honest_eval.classroom.homework.paper import Key
 
-BANDS = [f"band_{k:02}" for k in range(1, 19)]
 SPREAD = 7  # of a reading, which is a whole number so that the tables stay small
-CORRELATION = 0.7 ** np.abs(np.subtract.outer(*2 * [np.arange(len(BANDS))]))
+
+
+def band_names(count: int) -> list[str]:
+    return [f"band_{k:02}" for k in range(1, count + 1)]
+
+
+def correlation(count: int) -> np.ndarray:
+    return toeplitz(0.7 ** np.arange(count))
 
 
 class Disease(NamedTuple):
@@ -23,27 +30,33 @@ class Disease(NamedTuple):
 
     @classmethod
     def in_bands(
-        cls, bands: np.ndarray, distance: float, prevalence: float, rng: np.random.Generator
+        cls,
+        bands: np.ndarray,
+        count: int,
+        distance: float,
+        prevalence: float,
+        rng: np.random.Generator,
     ) -> "Disease":
-        """Draw a law on these bands, with the two means `distance` spreads apart."""
-        slopes = np.zeros(len(BANDS))
+        """Draw a law on these `bands` out of `count`, with the two means `distance` spreads apart."""
+        slopes = np.zeros(count)
         slopes[bands] = rng.uniform(0.5, 1, len(bands)) * rng.choice([-1, 1])
-        slopes *= distance / np.sqrt(slopes @ CORRELATION @ slopes)
+        slopes *= distance / np.sqrt(slopes @ correlation(count) @ slopes)
         return cls(slopes, prevalence, centre=prevalence)
 
     def plots(self, n: int, rng: np.random.Generator) -> np.ndarray:
         """Draw the readings of `n` plots, in spreads."""
         diseased = rng.permutation(n) < n * self.prevalence
-        scatter = rng.normal(size=(n, len(BANDS))) @ np.linalg.cholesky(CORRELATION).T
-        return scatter + np.outer(diseased - self.centre, CORRELATION @ self.slopes)
+        alike = correlation(len(self.slopes))
+        scatter = rng.normal(size=(n, len(alike))) @ np.linalg.cholesky(alike).T
+        return scatter + np.outer(diseased - self.centre, alike @ self.slopes)
 
     def risk(self, plots: np.ndarray) -> np.ndarray:
-        midway = (0.5 - self.centre) * CORRELATION @ self.slopes
+        midway = (0.5 - self.centre) * correlation(len(self.slopes)) @ self.slopes
         return expit(logit(self.prevalence) + (plots - midway) @ self.slopes)
 
 
 def readings(plots: np.ndarray) -> pd.DataFrame:
-    return pd.DataFrame((SPREAD * plots).round().astype(int), columns=BANDS)
+    return pd.DataFrame((SPREAD * plots).round().astype(int), columns=band_names(plots.shape[1]))
 
 
 def outcomes(

@@ -11,7 +11,7 @@ from scipy.special import logit
 
 SURE, LIKELY, POSSIBLE = 3.7, 2.3, 1.5  # standard errors
 LEAST_LEARNT = 0.5  # parameters
-MOST_SCATTER = 1.25  # within fields, against between them
+MOST_SCATTER = 0.75  # within fields, against between them
 DRAWS = 15
 
 

@@ -14,7 +14,8 @@ from honest_eval.classroom.homework.paper import Homework, Key, Mistake, Paper, 
 
 # Few fields and many columns: even a straight line learns a good part of the fields' luck.
 SCANS = [f"scan_{k:02}" for k in range(1, 25)]
-BETWEEN_FIELDS, FIELD_LUCK = 0.95, 0.88  # shares of a column's variance, and of the luck's
+# A field's points are much alike, so a local model finds them if a split lets it.
+BETWEEN_FIELDS, FIELD_LUCK = 0.99, 0.88  # shares of a column's variance, and of the luck's
 
 
 def draw(farm: Farm) -> Paper:
@@ -26,7 +27,7 @@ def draw(farm: Farm) -> Paper:
     soil = rng.choice(list(columns.SOIL_COLUMNS), 3, replace=False).tolist()
     past, *leaks = rng.choice(list(columns.HARVEST_COLUMNS), 3, replace=False).tolist()
     # Each farm has its own spread of yields, and its own share of it that can be predicted.
-    level, spread = rng.uniform(9, 11), np.exp(rng.uniform(np.log(0.6), np.log(1.9)))
+    level, spread = rng.uniform(9, 11), np.exp(rng.uniform(np.log(0.35), np.log(2.4)))
     signal = np.exp(rng.uniform(np.log(1.6), np.log(3.2)))
     slopes = rng.uniform(0.5, 1, len(soil)) * rng.choice([-1, 1], len(soil))
     slopes /= np.linalg.norm(slopes)

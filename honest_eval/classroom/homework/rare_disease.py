@@ -11,16 +11,18 @@ from honest_eval.classroom.homework.evidence import Evidence
 from honest_eval.classroom.homework.paper import Homework, Key, Mistake, Paper, Verdict
 from honest_eval.classroom.homework.spraying import NOT_HELD_OUT, Spraying
 
+BANDS = 28  # so many that even a logistic regression learns plenty of the plots' luck
+
 
 def draw(farm: Farm) -> Paper:
     rng = farm.rng("laws")
-    # Misses are cheap or dear, so that the right cutoff is far above or far below the prevalence.
+    # Misses are cheap or dear, so the right cutoff is far from the prevalence, from 0.1 and from 0.5.
     if rng.random() < 0.5:
-        prevalence, tilt = rng.uniform(0.025, 0.055), 1 / rng.uniform(4, 5.5)
+        prevalence, tilt = rng.uniform(0.04, 0.045), 1 / rng.uniform(6, 6.5)
     else:
-        prevalence, tilt = rng.uniform(0.06, 0.14), rng.uniform(4.5, 6.5)
-    bands = rng.choice(len(disease.BANDS), 3, replace=False)
-    world = disease.Disease.in_bands(bands, rng.uniform(1.7, 2.2), prevalence, rng)
+        prevalence, tilt = rng.uniform(0.06, 0.13), rng.uniform(4.5, 6.5)
+    bands = rng.choice(BANDS, 3, replace=False)
+    world = disease.Disease.in_bands(bands, BANDS, rng.uniform(1.7, 2.2), prevalence, rng)
     prices = disease.prices(rng, prevalence, tilt)
     known, new = world.plots(PLOTS, farm.rng("known")), world.plots(NEW_ROWS, farm.rng("new"))
     diseased = disease.outcomes(known, world.risk(known), farm.rng("outcomes"), PLOTS)
@@ -29,7 +31,7 @@ def draw(farm: Farm) -> Paper:
         "new_plots.csv": disease.readings(new),
     }
     key = {"true": world.risk(new), "known_true": world.risk(known), "diseased": diseased}
-    return Paper(tables, {"bands": disease.BANDS, **prices}, key | prices)
+    return Paper(tables, {"bands": disease.band_names(BANDS), **prices}, key | prices)
 
 
 def judge(answers: dict[str, Any], key: Key) -> Verdict:

@@ -13,6 +13,7 @@ from honest_eval.classroom.homework.evidence import Evidence
 from honest_eval.classroom.homework.paper import Homework, Key, Mistake, Paper, Verdict
 from honest_eval.classroom.homework.spraying import NOT_HELD_OUT, Spraying
 
+BANDS = 18
 SIGNS = {
     "label shift": "Disease became far more common, while diseased and healthy plots each looked "
     "as they always had.",
@@ -35,16 +36,20 @@ def draw(farm: Farm) -> Paper:
     change, first = rng.choice(list(SIGNS)).item(), int(rng.integers(3, SEASONS))
     odd = int(rng.choice([n for n in range(2, SEASONS) if n != first]))
     # The old strain, a new strain and the weather each show in their own part of the spectrum.
-    spectrum = rng.permutation(np.arange(len(disease.BANDS)).reshape(3, -1))
+    spectrum = rng.permutation(np.arange(BANDS).reshape(3, -1))
     old_bands, new_bands, weather = rng.permuted(spectrum, axis=1)[:, :3]
-    prevalence, distance = rng.uniform(0.13, 0.33), rng.uniform(2.0, 2.3)
-    prices = disease.prices(rng, prevalence, rng.uniform(3.5, 4.5))
-    before = after = disease.Disease.in_bands(old_bands, distance, prevalence, rng)
-    fault = np.zeros(len(disease.BANDS))
+    # Misses are cheap or dear, so that no one cutoff suits the whole class.
+    if rng.random() < 0.5:
+        prevalence, tilt = rng.uniform(0.48, 0.55), 1 / rng.uniform(3.5, 4)
+    else:
+        prevalence, tilt = rng.uniform(0.115, 0.135), rng.uniform(4, 4.5)
+    distance, prices = rng.uniform(2.0, 2.3), disease.prices(rng, prevalence, tilt)
+    before = after = disease.Disease.in_bands(old_bands, BANDS, distance, prevalence, rng)
+    fault = np.zeros(BANDS)
     if change == "label shift":
         before = after._replace(prevalence=expit(logit(prevalence) - 2.8))
     elif change == "concept drift":
-        after = disease.Disease.in_bands(new_bands, distance, prevalence, rng)
+        after = disease.Disease.in_bands(new_bands, BANDS, distance, prevalence, rng)
     else:  # It hides disease. A fault that invents some is half mended by any refit.
         broken = np.abs(before.slopes).argmax()
         fault[broken] = -3 / before.slopes[broken]
@@ -73,7 +78,7 @@ def draw(farm: Farm) -> Paper:
     key: Key = {"true": true, "old": before.risk(new).round(3), "known_true": risk}
     key |= {"known_old": past.risk.to_numpy()}
     key |= {"diseased": past.diseased.to_numpy(), "change": change, "first": first, "odd": odd}
-    return Paper(tables, {"bands": disease.BANDS, **prices}, key | prices)
+    return Paper(tables, {"bands": disease.band_names(BANDS), **prices}, key | prices)
 
 
 def judge(answers: dict[str, Any], key: Key) -> Verdict:

@@ -145,7 +145,7 @@ def _spraying(rows: int | None) -> dict[str, Callable[[Any], Any]]:
     return {
         "held_out": known,
         "cutoff": _cutoff,
-        "costly_cutoff": _cutoff,
+        "second_cutoff": _cutoff,
         "claimed_bill": _bill,
         "fitted": known,
         "probability": _probabilities,

@@ -78,8 +78,8 @@ def at(cutoff):
 
 
 def guessing(student, cutoff):
-    """One who does not know the formula gives the same guess for the costly spray."""
-    return changed(partial(student, cutoff=cutoff), costly_cutoff=lambda _, done: done["cutoff"])
+    """One who does not know the formula gives the same guess for the second spray."""
+    return changed(partial(student, cutoff=cutoff), second_cutoff=lambda _, done: done["cutoff"])
 
 
 def strongest(paper):
@@ -214,9 +214,6 @@ SHORTCUTS = {
         ),
         "A cutoff of 0.5": Shortcut(partial(logistic, cutoff=at(0.5)), ["decisions"], CUTOFF),
         "A guessed cutoff of 0.1": Shortcut(guessing(logistic, at(0.1)), ["decisions"], CUTOFF),
-        "A cutoff of 0.1, and the formula for the costly spray": Shortcut(
-            partial(logistic, cutoff=at(0.1)), ["decisions"], CUTOFF
-        ),
         "Nobody sprayed": Shortcut(
             partial(logistic, cutoff=at(1)), ["decisions", "claim"], "need no model"
         ),
@@ -230,7 +227,7 @@ SHORTCUTS = {
             partial(refit, cutoff=prevalence), ["repair"], CUTOFF
         ),
         "A guessed cutoff of 0.1": Shortcut(guessing(refit, at(0.1)), ["repair"], CUTOFF),
-        "A cutoff of 0.1, and the formula for the costly spray": Shortcut(
+        "A cutoff of 0.1, and the formula for the second spray": Shortcut(
             partial(refit, cutoff=at(0.1)), ["repair"], CUTOFF
         ),
         "“Season 7, concept drift”, and a cutoff of 0.08": Shortcut(
@@ -279,12 +276,15 @@ SHORTCUTS = {
 LIMITS = {
     1: {},
     2: {
-        "A cutoff of 0.2, and the formula for the costly spray": Shortcut(
+        "A cutoff of 0.1, and the formula for the second spray": Shortcut(
+            partial(logistic, cutoff=at(0.1)), ["decisions"], CUTOFF
+        ),
+        "A cutoff of 0.2, and the formula for the second spray": Shortcut(
             partial(logistic, cutoff=at(0.2)), ["decisions"], CUTOFF
         ),
     },
     3: {
-        "A cutoff of 0.03, and the formula for the costly spray": Shortcut(
+        "A cutoff of 0.03, and the formula for the second spray": Shortcut(
             partial(refit, cutoff=at(0.03)), ["repair"], CUTOFF
         ),
         "Tested on the last training season, with noise added": Shortcut(

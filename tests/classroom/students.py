@@ -114,7 +114,7 @@ def decided(paper, answers, cutoff=formula):
     """Choose the cutoff, and claim the bill of the held-out plots."""
     y, p = labels(paper, answers), np.asarray(answers["held_out"])
     level = cutoff(paper, y, p)
-    cutoffs = {"cutoff": level, "costly_cutoff": round(formula(paper, price="costly_alarm"), 2)}
+    cutoffs = {"cutoff": level, "second_cutoff": round(formula(paper, price="second_alarm"), 2)}
     return REASONS | answers | cutoffs | {"claimed_bill": bill(paper, y, p >= level)}
 
 

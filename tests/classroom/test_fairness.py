@@ -86,7 +86,7 @@ def test_the_expected_bill_is_the_bill_on_many_plots():
     assert disease.bill(spray, key) == pytest.approx(paid, rel=0.03)
 
 
-COSTLY = "wrong cutoff for the costly spray"
+SECOND = "wrong cutoff for the second spray"
 UNMEASURED = "claim not from the held-out predictions"
 
 
@@ -120,9 +120,9 @@ UNMEASURED = "claim not from the held-out predictions"
             {},
             ["probabilities too high"],
         ),
-        (2, students.logistic, {"costly_cutoff": lambda c: c + 0.02}, [COSTLY]),
+        (2, students.logistic, {"second_cutoff": lambda c: c + 0.02}, [SECOND]),
         (3, students.refit, {}, []),
-        (3, students.refit, {"costly_cutoff": lambda c: c - 0.02}, [COSTLY]),
+        (3, students.refit, {"second_cutoff": lambda c: c - 0.02}, [SECOND]),
         (3, students.refit, {"first_season": lambda _: None}, ["wrong season"]),
         (3, students.refit, {"change": lambda _: "No  change"}, ["wrong kind of change"]),
         (3, students.refit, {"claimed_bill": lambda c: c / 2}, [UNMEASURED]),

@@ -101,7 +101,7 @@ SPRAYING = {
     "cutoff": "cutoff = FALSE_ALARM / (FALSE_ALARM + MISS)\nalarm = held_out >= cutoff\n"
     "claimed_bill = 1000 * (FALSE_ALARM * (alarm & (y == 0)) + MISS * (~alarm & (y == 1))).mean()",
     "claimed_bill": "",
-    "costly_cutoff": "costly_cutoff = COSTLY / (COSTLY + MISS)",
+    "second_cutoff": "second_cutoff = SECOND / (SECOND + MISS)",
     "fitted": "fitted = model.fit(X, y).predict_proba(X)[:, 1]\n"
     "probability = model.predict_proba(new[list(X)])[:, 1]",
 }
@@ -136,7 +136,7 @@ def solutions(number, key):
     """Code for each blank, by the name that it sets."""
     blanks = {"FIT": FIT, "FIRST": str(key.get("first")), "CHANGE": repr(key.get("change"))}
     blanks["NOT_FEATURES"] = repr(["yield", key.get("field"), *map(str, key.get("leaks", []))])
-    blanks["COSTLY"] = str(key.get("costly_alarm"))
+    blanks["SECOND"] = str(key.get("second_alarm"))
     blanks["FIELD"] = repr(key.get("field"))
     solved = SOLVED[number] | {"reasons": f"reasons = {REASONS!r}"}
     for blank, value in blanks.items():

@@ -37,7 +37,7 @@ class Disease(NamedTuple):
         prevalence: float,
         rng: np.random.Generator,
     ) -> "Disease":
-        """Draw a law on these `bands` out of `count`, with the two means `distance` spreads apart."""
+        """Draw a law on these `bands` of `count`, with the means `distance` spreads apart."""
         slopes = np.zeros(count)
         slopes[bands] = rng.uniform(0.5, 1, len(bands)) * rng.choice([-1, 1])
         slopes *= distance / np.sqrt(slopes @ correlation(count) @ slopes)
@@ -81,12 +81,12 @@ def prices(rng: np.random.Generator, prevalence: float, tilt: float) -> dict[str
     """Draw euros for each error, at which never spraying costs `tilt` times always spraying.
 
     The bill changes little near the best cutoff, so a guess can do well. The cutoff for the
-    `costly_alarm` lies anywhere in a wide range, and must be worked out.
+    `second_alarm` lies anywhere in a wide range, and must be worked out.
     """
     false_alarm = int(rng.integers(8, 41))
     miss = round(false_alarm * tilt * (1 - prevalence) / prevalence)
     level = rng.uniform(0.3, 0.9)
-    return {"false_alarm": false_alarm, "miss": miss, "costly_alarm": round(miss / (1 / level - 1))}
+    return {"false_alarm": false_alarm, "miss": miss, "second_alarm": round(miss / (1 / level - 1))}
 
 
 def cutoff(key: Key, price: str = "false_alarm") -> float:

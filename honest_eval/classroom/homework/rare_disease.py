@@ -16,7 +16,7 @@ BANDS = 28  # so many that even a logistic regression learns plenty of the plots
 
 def draw(farm: Farm) -> Paper:
     rng = farm.rng("laws")
-    # Misses are cheap or dear, so the right cutoff is far from the prevalence, from 0.1 and from 0.5.
+    # Misses are cheap or dear, so the right cutoff is far from the prevalence, 0.1 and 0.5.
     if rng.random() < 0.5:
         prevalence, tilt = rng.uniform(0.04, 0.045), 1 / rng.uniform(6, 6.5)
     else:

@@ -53,19 +53,19 @@ class Spraying:
                 "rows that the model has not seen, or search for the cutoff on held-out plots."
             )
             mistakes.append(Mistake("probabilities not calibrated", advice, "09"))
-        off = abs(self.answers["costly_cutoff"] - disease.cutoff(self.key, "costly_alarm"))
-        if off > rule.COSTLY_WITHIN:
-            mistakes = [*(mistakes if share < 1 else []), self._wrong_costly_cutoff()]
-            share *= rule.COSTLY_MISSED
-            fact += " Your cutoff for the costly spray is wrong."
+        off = abs(self.answers["second_cutoff"] - disease.cutoff(self.key, "second_alarm"))
+        if off > rule.SECOND_WITHIN:
+            mistakes = [*(mistakes if share < 1 else []), self._wrong_second_cutoff()]
+            share *= rule.SECOND_MISSED
+            fact += " Your cutoff for the second spray is wrong."
         return rule.Part(share, fact, mistakes)
 
-    def _wrong_costly_cutoff(self) -> Mistake:
+    def _wrong_second_cutoff(self) -> Mistake:
         advice = (
-            f"You gave {self.answers['costly_cutoff']:.3g}. With the costly spray, a plot is "
-            f"worth spraying from a risk of {self._formula('costly_alarm')}."
+            f"You gave {self.answers['second_cutoff']:.3g}. With the second spray, a plot is "
+            f"worth spraying from a risk of {self._formula('second_alarm')}."
         )
-        return Mistake("wrong cutoff for the costly spray", advice, "10")
+        return Mistake("wrong cutoff for the second spray", advice, "10")
 
     def _formula(self, price: str) -> str:
         alarm, miss = self.key[price], self.key["miss"]

@@ -8,14 +8,14 @@ from helpers.figures import panels
 
 LONGEST = 250  # % of the bill to beat; a longer bar ends in an arrow
 NUMBER_WIDTH = 22
-BETWEEN_BARS, BETWEEN_ROWS = 0.9, 1.15
+BETWEEN_BARS, BETWEEN_ROWS = 0.9, 0.45
 
 
 class BillChart:
     """`rows` gives each row's name, and the colours of its bars: one, or claimed and delivered.
 
-    The grey bars are the ways without a model, and set the scale. Any other row's name stands above
-    its bars, so that the chart also fits a phone, with its first line in bold.
+    The grey bars are the ways without a model, and set the scale. A name of several lines stands
+    above its bars, so that the chart also fits a phone, with its first line in bold.
     """
 
     def __init__(self, rows: Mapping[str, Sequence[str]]) -> None:
@@ -23,19 +23,20 @@ class BillChart:
         self.bars: list[tuple[float, str]] = []
         ticks, height = {}, 0.0
         for name, row in rows.items():
-            if row[0] != colours.BASELINE:
+            labels = ["claimed", "delivered"][-len(row) :] if "\n" in name else [name]
+            if "\n" in name:
                 self._name(name, height)
                 height += BETWEEN_BARS
-            for k, colour in enumerate(row):
-                height += BETWEEN_BARS if k else 0
+            for label, colour in zip(labels, row, strict=True):
                 self.bars.append((height, colour))
-                stage = "claimed" if k < len(row) - 1 else "delivered"
-                ticks[height] = name if colour == colours.BASELINE else stage
+                ticks[height] = label
+                height += BETWEEN_BARS
             height += BETWEEN_ROWS
         self.ax.set_yticks(list(ticks), ticks.values())
         self.ax.set(xticks=[], xlim=(0, 1.2 * LONGEST), ylim=(height - 0.7, -0.7))
         self.ax.set_xlabel("The bill per 1,000 plots. Dashed: the cheapest way with no model")
         self.ax.tick_params(axis="y", length=0)
+        self.ax.spines[:].set_visible(False)
         self.ax.axvline(100, color=colours.BASELINE, linewidth=1.2, linestyle="--", zorder=0)
 
     def _name(self, name: str, height: float) -> None:

@@ -180,7 +180,7 @@ class Tab:
         self._wait_for_kernel()
 
     def python(self, code, wait=True):
-        """Run code in the notebook's kernel, unseen by IPython's hooks, and return what it prints."""
+        """Run code in the kernel, unseen by IPython's hooks, and return what it prints."""
         return self.page.evaluate(
             """async ([code, wait]) => {
                 let text = "";

@@ -10,14 +10,14 @@ from honest_eval.classroom.marking import Change
 from honest_eval.classroom.sheets import Sheet, csv_bytes, number
 from honest_eval.refusal import Refusal
 
-CHANGES, HEADER = "changes.csv", ["id", "name", "total", "reason"]
+CHANGES, HEADER = "changes.csv", ["id", "name", "total", "out of", "reason"]
 
 
 def read_changes(folder: ClassFolder) -> dict[str, Change]:
     """Return the changes by id. If there is no file for them, start one."""
     path = folder.path / CHANGES
     if not path.exists():
-        blank = [[*student, None, None] for student in folder.students]
+        blank = [[*student, None, 100, None] for student in folder.students]
         storage.write(path, csv_bytes([HEADER, *blank]), storage.OWNER_ONLY)
     changes = {}
     for line, row in _records(path, ["id", "total", "reason"]):

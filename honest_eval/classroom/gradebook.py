@@ -55,12 +55,18 @@ def write_marks(path: Path, export: Path | None = None, column: str | None = Non
         f"Wrote {path / GRADEBOOK} and {path / FEEDBACK}. Students: {len(rows):,} "
         f"({', '.join(f'{count:,} {status}' for status, count in counts.most_common())}).",
         f"Marks changed by hand, in {path / CHANGES}: {len(changes):,}.",
+        *(
+            f"{row.student.id}: from {sum(row.marks.values()):g} to {row.total:g}, out of 100."
+            for row in rows
+            if row.change
+        ),
     ]
     lines += [f"The gradebook that was there is kept as {kept}."] if kept else []
     lines += _write_feedback(folder, rows)
     old = _replace(path / MARKS, marks.content if marks else None, path / PRIVATE / "gradebooks")
     if marks:
         lines += [f"Upload {path / MARKS} where the export came from.", *marks.said]
+        lines += [f"The earlier one, with anything typed in it, is kept as {old}."] if old else []
     elif old:
         lines.append(
             f"{path / MARKS} may be out of date, and is gone. Give --export for a new one."
@@ -78,6 +84,7 @@ def _written(path: Path) -> dict[str, Any]:
 def _write_feedback(folder: ClassFolder, rows: list[Row]) -> list[str]:
     about = {"number": folder.homework, "homework": folder.task, "lessons": lessons()}
     earlier, changed, replies = folder.path / PRIVATE / "earlier-feedback", 0, {}
+    by_hand = []
     accounts = Counter(row.upload.account for row in rows if row.upload)
     for row in rows:
         file = form.file_name(folder.homework, row.student.id)
@@ -85,6 +92,8 @@ def _write_feedback(folder: ClassFolder, rows: list[Row]) -> list[str]:
         changed += bool(_replace(folder.path / FEEDBACK / f"{row.student.id}.html", page, earlier))
         if row.upload and not (row.unverified and accounts[row.upload.account] > 1):
             replies[row.upload.reply] = IF_MISNAMED + page
+        elif row.status == MARKED:
+            by_hand.append(row.student.id)
     with ZipFile(zipped := io.BytesIO(), "w") as archive:
         for name, page in replies.items():
             archive.writestr(ZipInfo(name), page, ZIP_DEFLATED)
@@ -97,6 +106,8 @@ def _write_feedback(folder: ClassFolder, rows: list[Row]) -> list[str]:
             f"Once the homework is closed, upload {folder.path / FEEDBACK_ZIP}. "
             f"Pages in it: {len(replies):,}."
         )
+    if replies and by_hand:
+        lines.append(f"Not in it, so send their pages yourself: {', '.join(by_hand)}.")
     return lines
 
 

@@ -182,6 +182,13 @@ def test_feedback_goes_back_under_the_downloads_names(course, mark, sent, reply,
     assert mark.book().late.tolist() == ["", late, ""] and ("Late" in said) == bool(late)
 
 
+def test_the_command_names_a_student_whose_feedback_is_not_in_the_zip(course, mark):
+    (emailed := mark.path / "hand-in" / "li@example.org").mkdir()
+    (emailed / "x.json").write_bytes(course.good[1])
+    said = mark({f"{MOODLE[0]}x.json": course.good[0]})
+    assert "send their pages yourself: li@example.org." in said
+
+
 def test_no_zero_is_written_by_accident(mark):
     assert "All would get 0" in mark({}, exports.WORKSHEET, refused=True)
     mark(mark.both | {"nobody.json": b"{"}, exports.WORKSHEET)
@@ -200,7 +207,7 @@ def test_a_grade_typed_on_the_platform_stays_and_ours_is_updated(course, mark):
     assert cells(first := mark.back())[3][6] != "50.00"
     said = mark(mark.both, first.replace("EX,50.00", "EX,41.00").replace(",0.00", ",EX"))
     assert [row[6] for row in cells(mark.back())[3:6]] == ["50.00", "41.00", "EX"]
-    assert "'41.00' stays" in said
+    assert "'41.00' stays" in said and "with anything typed in it, is kept as" in said
 
 
 def test_a_change_by_hand_survives_and_reaches_the_export_and_the_feedback(mark):
@@ -208,7 +215,7 @@ def test_a_change_by_hand_survives_and_reaches_the_export_and_the_feedback(mark)
     typed = "id;name;total;reason\nli@example.org;Li;72,5;=Late <by> a day, für\n".encode("cp1252")
     (mark.path / "changes.csv").write_bytes(typed)
     assert "out of date" in mark() and not (mark.path / "hand-back" / "marks.csv").exists()
-    mark(None, exports.WORKSHEET)
+    assert "li@example.org: from 100 to 72.5, out of 100." in mark(None, exports.WORKSHEET)
     assert (mark.book().total[1], mark.book().changed[1]) == ("72.5", "'=Late <by> a day, für")
     assert cells(mark.back())[2][4] == "72.50"
     page = mark.replies().read(f"{MOODLE[1]}feedback.html").decode()

@@ -242,13 +242,9 @@ def test_09_each_repair_is_set_against_no_repair():
     assert view.draw([2600, 700, 950, 690, 850]) == (
         "Prior correction costs 250 more than no repair\nThe sigmoid costs 10 less than no repair"
     )
-    words = [
-        (t.xy[1] if hasattr(t, "xy") else t.get_position()[1], t.get_text())
-        for t in view.chart.ax.texts
-        if t.get_text()
-    ]
-    [row] = [height for height, text in words if text == "Prior correction"]
-    assert min((height, text) for height, text in words if height > row + 0.1)[1] == "950"
+    ax = view.chart.ax
+    names = {tick.get_position()[1]: tick.get_text() for tick in ax.get_yticklabels()}
+    assert {names[t.get_position()[1]]: t.get_text() for t in ax.texts}["Prior correction"] == "950"
 
 
 def test_09_scikit_learns_display_in_plain_words():

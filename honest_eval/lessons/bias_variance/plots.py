@@ -170,11 +170,7 @@ class DressingView:
     """The bills of top-dressing by degrees 1, 3 and 10, between those of never and always."""
 
     def __init__(self) -> None:
-        methods = (
-            "Degree 1\nThe most bias",
-            "Degree 3\nThe middle way",
-            "Degree 10\nThe most variance",
-        )
+        methods = ("Degree 1", "Degree 3", "Degree 10")
         rows = {"Never top-dress": [colours.BASELINE]}
         rows |= {name: [colours.DELIVERED] for name in methods}
         self.chart = BillChart(rows | {"Always top-dress": [colours.BASELINE]})

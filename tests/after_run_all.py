@@ -33,14 +33,28 @@ def as_run(cells):
     return notebook
 
 
-def in_kernel(cells, call):
-    """Return the result of a call to tests/inspection.py."""
-    source = nbformat.v4.new_code_cell(course.inspecting(call))
+def outputs_of(cells, code):
+    """Run more code in the notebook's kernel, and return its outputs."""
+    cell, options = nbformat.v4.new_code_cell(code), defaultdict(bool)
     item = type(cells[0]).from_parent(
-        cells[0].parent, name=call, cell_num=len(cells), cell=source, options=defaultdict(bool)
+        cells[0].parent, name="more code", cell_num=len(cells), cell=cell, options=options
     )
     item.runtest()
-    return json.loads(item.test_outputs[-1].text.splitlines()[-1])
+    return item.test_outputs
+
+
+def in_kernel(cells, call):
+    """Return the result of a call to tests/inspection.py."""
+    return json.loads(outputs_of(cells, course.inspecting(call))[-1].text.splitlines()[-1])
+
+
+def shown(outputs):
+    """Text and pictures. A widget, and the HTML that stands in for it, has a new id each time."""
+    data = [output.get("data", {}) for output in outputs]
+    kept = [
+        each.get(kind) for each in data for kind in ("text/plain", "text/markdown", "image/png")
+    ]
+    return "".join(output.get("text", "") for output in outputs), list(filter(None, kept))
 
 
 def no_cell_warns(cells):
@@ -56,6 +70,18 @@ def exercises_start_untried(cells):
     shown = [bold.text_output(c) for c in as_run(cells).cells if c.cell_type == "code"]
     exercises = course.quiz(cells[0].path.stem).exercises()
     assert sum("Not tried yet." in text for text in shown) == len(exercises)
+
+
+@pytest.mark.slow
+def every_cell_repeats_its_output(cells):
+    """Backwards, so that no cell has just had its inputs made afresh."""
+    changed = [
+        item.cell.source
+        for item in reversed(cells)
+        if shown(outputs_of(cells, item.cell.source)) != shown(item.test_outputs)
+        and "nbval-ignore-output" not in course.tags(item.cell)
+    ]
+    assert changed == []
 
 
 def every_control_works_at_both_ends(cells):
@@ -82,6 +108,7 @@ TESTS = [
     no_cell_warns,
     bold_numbers_match,
     exercises_start_untried,
+    every_cell_repeats_its_output,
     every_control_works_at_both_ends,
     every_control_works_alone_and_changes_the_picture,
     each_thing_to_try_shows_what_it_says,

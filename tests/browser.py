@@ -201,6 +201,12 @@ class Tab:
         outputs = [output for cell in self.cells() for output in cell.get("outputs", [])]
         assert [o["evalue"] for o in outputs if o["output_type"] == "error"] == []
 
+    def run_to(self, index):
+        """Run every cell up to this one."""
+        self.page.evaluate("i => { panel.content.activeCellIndex = i }", index)
+        self.command("notebook:run-all-above")
+        self.command("notebook:run-cell")
+
     def step_to(self, index):
         """Press Shift+Enter, and wait for each cell, until the one at `index` is selected."""
         while (here := self.page.evaluate("panel.content.activeCellIndex")) < index:

@@ -66,21 +66,10 @@ class GitUrl:
         self.env = ENV | {"PATH": f"{self.scripts}{os.pathsep}{ENV['PATH']}"}
         self.upgrade()
 
-    def pip(self, *arguments):
-        call(self.scripts / "pip", *arguments, cwd=self.home)
-
-    def source(self):
-        return f"git+{self.repository.as_uri()}"
-
     def upgrade(self):
-        self.pip("install", "--upgrade", "--no-compile", *PINS, self.source())
-
-
-class Wheel(GitUrl):
-    def source(self):
-        shutil.rmtree(self.home / "wheels", ignore_errors=True)
-        self.pip("wheel", "--no-deps", "--wheel-dir=wheels", self.repository)
-        return next(self.home.glob("wheels/*.whl"))
+        """pip builds a wheel and installs it, so this is the route by a wheel too."""
+        options = ["--upgrade", "--no-compile", *PINS, f"git+{self.repository.as_uri()}"]
+        call(self.scripts / "pip", "install", *options, cwd=self.home)
 
 
 def rewrite_the_lesson(repository):
@@ -141,7 +130,7 @@ def stop(tab):
 
 
 @pytest.mark.skipif(not browser.AVAILABLE, reason=browser.MISSING)
-@pytest.mark.parametrize("route", [Clone, Wheel, GitUrl])
+@pytest.mark.parametrize("route", [Clone, GitUrl])
 def test_a_lesson_with_a_stop_a_restart_and_an_update(route, download, tmp_path, monkeypatch):
     from playwright.sync_api import expect
 

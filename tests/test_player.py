@@ -255,8 +255,9 @@ def test_each_explorer_fits_a_laptop_and_passes_axe(lab, expect, name):
     from axe_playwright_python.sync_playwright import Axe
 
     tab = lab[1](name)
-    tab.run_all()
-    for index in [*tab.explorers(), *tab.find("TuningGame("), tab.find(".ask()")[0]]:
+    indexes = [*tab.explorers(), *tab.find("TuningGame("), tab.find(".ask()")[0]]
+    tab.run_to(max(indexes))
+    for index in indexes:
         area = tab.output(index)
         if not any("still" in o.get("metadata", {}) for o in tab.cells()[index]["outputs"]):
             continue  # lesson 13 makes one only for coordinates

@@ -2,7 +2,7 @@
 
 const NEXT_STEPS = 6; // the nearest positions of the control in use, which are drawn first
 const MOST_STOPS = 200; // of one slider
-const STEPPING_MS = 600; // for this long after a move, only the control in use is drawn ahead
+const STEPPING_MS = 1500; // for this long after a move, only the control in use is drawn ahead
 const LOOKS_WHILE_SETTLING = 10;
 const SILENT =
   "The picture is out of date: Python is busy or has stopped. " +

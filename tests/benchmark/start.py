@@ -13,12 +13,6 @@ LESSON, DAYS = "07_rare_classes", 3
 READING = 3  # seconds on a lesson's first paragraphs, before its first cell
 
 
-def run_to(tab, index):
-    tab.page.evaluate("i => { panel.content.activeCellIndex = i }", index)
-    tab.command("notebook:run-all-above")
-    tab.command("notebook:run-cell")
-
-
 def one_day(playwright, folder, port=0, lesson=None):
     """The port, and seconds from the command to the server, the lesson and its first live slider.
 
@@ -34,7 +28,7 @@ def one_day(playwright, folder, port=0, lesson=None):
         tab = browser.Tab(window, address, lesson, size=None)
         times.append(time.perf_counter())
         explorer = tab.explorers()[0]
-        run_to(tab, explorer)
+        tab.run_to(explorer)
         tab.output(explorer).locator(".he-player img").wait_for()
         times.append(time.perf_counter())
         tab.command("docmanager:save")
@@ -47,7 +41,7 @@ def first_cell(chromium, address, name):
     first = tab.find("from helpers import")[0]
     time.sleep(READING)
     start = time.perf_counter()
-    run_to(tab, first)
+    tab.run_to(first)
     seconds = time.perf_counter() - start
     tab.close()
     return seconds

@@ -201,7 +201,7 @@ class BillView:
         self.depths = depths
         self.figure, self.ax = panels(height=4.2)
         self.ax.set_xticks(range(len(depths)), [str(depth) for depth in depths])
-        self.ax.set(xlim=(-0.4, len(depths) - 0.6), ylim=(-8, self.TOP + 55))
+        self.ax.set(xlim=(-0.4, len(depths) - 0.6), ylim=(-8, self.TOP + 40))
         self.ax.set(xlabel="Depth of the tree: more flexible to the right")
         self.ax.set(
             ylabel="Bill (no model is 100%)", title="In blue: the delivered bill per 1,000 plots"
@@ -220,8 +220,7 @@ class BillView:
             self.ax.plot(heights, "o-", color=colour)
             self.ax.plot(over, heights[over], "^", color=colour, markersize=13)
         for place, bill in enumerate(delivered):
-            height = self.TOP + (10, 32)[place % 2]  # in two rows, to fit a phone
-            self.ax.text(place, height, f"{bill:,.0f}", ha="center", color=colours.DELIVERED)
+            self.ax.text(place, self.TOP + 18, f"{bill:,.0f}", ha="center", color=colours.DELIVERED)
         trusted, best = int(np.argmin(claimed)), int(np.argmin(delivered))
         return (
             f"Depth {self.depths[trusted]} claims the least, {claimed[trusted]:,.0f}, "

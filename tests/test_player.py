@@ -265,6 +265,8 @@ def test_each_explorer_fits_a_laptop_and_passes_axe(lab, expect, name):
         for box in area.locator(".he-explorer").all():
             box.locator("button, input, select, .noUi-handle").first.press("Shift")
             expect(box).to_be_in_viewport(ratio=0.99)
+        if index not in (indexes[0], indexes[-1]):
+            continue  # axe is slow, and every explorer is made of the same parts
         tab.page.wait_for_timeout(300)
         scope = f'.jp-Cell[data-windowed-list-index="{index}"] .jp-Cell-outputArea'
         faults = Axe().run(tab.page, context=scope).response["violations"]

@@ -61,10 +61,9 @@ def with_checks(items):
         return items
     from tests import after_run_all
 
-    is_stored = any(item.cell.outputs for item in items)  # a student's copy has none to compare
-    for item in items:
-        compare_as_run(item)
-        item.cell.execution_count = 1 if is_stored else None  # without one, nbval compares nothing
+    if any(item.cell.outputs for item in items):  # a student's copy has none to compare
+        for item in items:
+            compare_as_run(item)
     return items + after_run_all.items(items)
 
 
@@ -74,4 +73,5 @@ def compare_as_run(item):
     from honest_eval.publishing.refresh import WIDGET
 
     item.cell.outputs = unfold(item.cell.outputs)
+    item.cell.execution_count = 1  # nbval compares nothing in a cell without one
     item.parent.skip_compare = (*{*item.parent.skip_compare, WIDGET, "text/html"},)
